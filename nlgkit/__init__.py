@@ -1,0 +1,89 @@
+"""nlgkit turns tables into text, and can show the cell behind every name and number that it writes."""
+
+from nlgkit.alignment import example_of, split_sentences
+from nlgkit.component import BOUND_SLOTS, Component, Context, Trainable, Training
+from nlgkit.discovery import Plugins
+from nlgkit.domain import Domain
+from nlgkit.errors import ConfigError, InputError, NlgkitError, PluginError, note, suggest, warn
+from nlgkit.files import write_file
+from nlgkit.formats import as_json, as_text, converter, formatted
+from nlgkit.hooks import hookimpl
+from nlgkit.inputs import Input
+from nlgkit.options import OptionError, check_version, option, read_toml, structure
+from nlgkit.pipeline import Pipeline, load
+from nlgkit.registry import Registry
+from nlgkit.rendering import Word
+from nlgkit.stages import Filler, Planner, Reader, Realizer
+from nlgkit.values import (
+    BODY,
+    ENTITY,
+    Example,
+    Message,
+    Plan,
+    Record,
+    Reference,
+    Sentence,
+    Slot,
+    Source,
+    Span,
+    Table,
+    Template,
+    Text,
+    Time,
+    Value,
+)
+
+__all__ = [
+    "BODY",
+    "BOUND_SLOTS",
+    "ENTITY",
+    "Component",
+    "ConfigError",
+    "Context",
+    "Domain",
+    "Example",
+    "Filler",
+    "Input",
+    "InputError",
+    "Message",
+    "NlgkitError",
+    "OptionError",
+    "Pipeline",
+    "Plan",
+    "Planner",
+    "PluginError",
+    "Plugins",
+    "Reader",
+    "Realizer",
+    "Record",
+    "Reference",
+    "Registry",
+    "Sentence",
+    "Slot",
+    "Source",
+    "Span",
+    "Table",
+    "Template",
+    "Text",
+    "Time",
+    "Trainable",
+    "Training",
+    "Value",
+    "Word",
+    "as_json",
+    "as_text",
+    "check_version",
+    "converter",
+    "example_of",
+    "formatted",
+    "hookimpl",
+    "load",
+    "note",
+    "option",
+    "read_toml",
+    "split_sentences",
+    "structure",
+    "suggest",
+    "warn",
+    "write_file",
+]

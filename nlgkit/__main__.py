@@ -1,0 +1,3 @@
+from nlgkit.cli import main
+
+main()

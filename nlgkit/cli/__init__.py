@@ -1,0 +1,53 @@
+"""The command line: one module a command."""
+
+import logging
+import sys
+
+import typer
+
+from nlgkit.cli import demo, generate, pipelines, plugins
+from nlgkit.errors import NlgkitError, log
+
+app = typer.Typer(
+    help="Turn tables into text, with every name and number traced to its cell.",
+    epilog="Add --debug to any command to see the traceback of an error.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(demo.demo)
+app.command()(generate.generate)
+app.command()(pipelines.pipelines)
+app.add_typer(plugins.app, name="plugins")
+
+
+class _Messages(logging.Handler):
+    """Prints each warning or note once, to whatever standard error is now: a progress bar redirects it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message = ("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage()
+        if message not in self.said:
+            self.said.add(message)
+            print(message, file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    handler, level = _Messages(), log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        app([argument for argument in arguments if argument != "--debug"], prog_name="nlgkit")
+    except NlgkitError as error:
+        if "--debug" in arguments:
+            raise
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)

@@ -1,0 +1,15 @@
+"""The options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+RegistryFile = Annotated[
+    Path | None, typer.Option("--registry", "-r", help="A registry of your own. Default: ./registry.toml, if any.")
+]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change an option, as in realizer.beam=1.")
+]
+Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Use only the first N tables.")]
+Device = Annotated[str, typer.Option(help="cpu, cuda, cuda:1 and so on; auto takes CUDA where there is one.")]

@@ -1,0 +1,37 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from nlgkit.cli.arguments import Device, Limit, RegistryFile, Settings
+from nlgkit.cli.output import emit
+from nlgkit.errors import ConfigError
+from nlgkit.formats import Format, formatted
+from nlgkit.pipeline import Stage, load
+from nlgkit.progress import progress
+
+
+def generate(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="The data.")],
+    pipeline: Annotated[str, typer.Option("--pipeline", "-p", help="A name, or a folder that train wrote.")],
+    format: Annotated[Format, typer.Option("--format", "-f")] = "text",
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: standard output.")] = None,
+    stage: Annotated[Stage, typer.Option(help="Stop at the plan or the template, and show it.")] = "text",
+    registry: RegistryFile = None,
+    settings: Settings = None,
+    limit: Limit = None,
+    device: Device = "auto",
+) -> None:
+    """Write a text for each table in the files."""
+    if output and output.resolve() in [file.resolve() for file in files]:
+        raise ConfigError(f"{output}: is an input too, and would be lost. Choose another path for -o.")
+    loaded = load(pipeline, registry=registry, set=settings or (), device=device)
+    emit(formatted(_counted(loaded.stream(*files, limit=limit, stage=stage)), format, loaded.domain), output)
+
+
+def _counted(results: Iterator[Any]) -> Iterator[Any]:
+    with progress("generating", bounded=False) as show:
+        for count, result in enumerate(results, 1):
+            show(0, f"{count} done")
+            yield result

@@ -1,0 +1,19 @@
+from nlgkit.cli.arguments import RegistryFile
+from nlgkit.cli.output import emit
+from nlgkit.errors import NlgkitError
+from nlgkit.pipeline import Pipeline
+from nlgkit.recipe import STAGES
+from nlgkit.registry import Registry
+
+
+def pipelines(registry: RegistryFile = None) -> None:
+    """List the pipelines, and say why if one cannot generate."""
+    known, lines = Registry(registry), []
+    for name, recipe in known.recipes.items():
+        lines.append(f"{name}  {recipe.description}".rstrip())
+        lines.append("    " + ", ".join(f"{stage} {recipe.uses(stage) or '?'}" for stage in STAGES))
+        try:
+            Pipeline.build(recipe, known.plugins)
+        except NlgkitError as error:
+            lines.append(f"    not ready: {error}")
+    emit(line + "\n" for line in lines)

@@ -1,0 +1,77 @@
+"""What all components share: a name, options, a context, and what they need of each other."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import attrs
+
+from nlgkit.values import Example
+
+if TYPE_CHECKING:
+    from nlgkit.domain import Domain
+
+BOUND_SLOTS = "bound slots"
+"""Provided by a realizer that chooses each slot's record itself."""
+
+
+@attrs.frozen
+class Context:
+    """What a component knows of the pipeline that it is in. `training` is true if it is about to be trained."""
+
+    domain: "Domain | None" = None
+    seed: int = 0
+    device: str = "auto"
+    training: bool = False
+
+
+@attrs.frozen
+class Component:
+    """An attrs class whose fields are its options.
+
+    `needs` and `provides` are short phrases, such as "bound slots". A pipeline is refused unless whatever a stage
+    needs is provided by the domain or an earlier stage.
+    """
+
+    kind: ClassVar[str]
+    name: ClassVar[str]
+    needs: ClassVar[Collection[str]] = ()
+    provides: ClassVar[Collection[str]] = ()
+
+    context: Context = attrs.field(default=Context(), kw_only=True, eq=False, repr=False, metadata={"internal": True})
+
+    @classmethod
+    def configure(cls, options: Mapping[str, Any], context: Context) -> Self:
+        """Build the component from the options that the user gave. Raise `OptionError` to refuse one."""
+        return cls(**options, context=context)
+
+    @property
+    def domain(self) -> "Domain":
+        from nlgkit.domain import Domain
+
+        return self.context.domain or Domain()
+
+    @property
+    def seed(self) -> int:
+        return self.context.seed
+
+
+@attrs.frozen
+class Training:
+    """One component's training job. `folder` is its own; `minutes` limits the job, earlier sittings included."""
+
+    examples: Sequence[Example]
+    valid: Sequence[Example]
+    folder: Path
+    minutes: float | None = None
+    resume: bool = False
+
+
+class Trainable:
+    """Mixed into a component that learns."""
+
+    __slots__ = ()
+
+    def train(self, job: Training) -> Mapping[str, Any]:
+        """Learn, save into `job.folder`, and return the options that make this component use what was saved."""
+        raise NotImplementedError

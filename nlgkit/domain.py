@@ -1,0 +1,107 @@
+"""The domain: everything that a pipeline knows about its subject."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import attrs
+
+from nlgkit import alignment, rendering
+from nlgkit.component import Component
+from nlgkit.errors import PluginError
+from nlgkit.rendering import Word
+from nlgkit.series import Series
+from nlgkit.tables import Layout
+from nlgkit.values import ENTITY, Example, Record, Reference, Sentence, Slot, Table, Template, Text
+
+
+@attrs.frozen
+class Domain(Component):
+    """Knowledge of a subject. Every method has a default that suits a plain table; override those that differ."""
+
+    kind = "domain"
+
+    # Reading
+
+    def layout(self) -> Layout:
+        """What the table reader should expect of this subject's spreadsheets."""
+        return Layout()
+
+    def prepare(self, tables: Iterable[Table]) -> Iterator[Table]:
+        """Turn the tables of all inputs, as read, into one table a document: merge, split, convert, derive."""
+        yield from tables
+
+    # Describing the data to stages
+
+    def series(self, table: Table) -> Sequence[Series]:
+        """The table's series, for planners that summarise change over time."""
+        return ()
+
+    def slot_kind(self, record: Record) -> str | None:
+        """The kind of slot that a record can fill, or None if it is never written."""
+        if record.value == record.entity:
+            return ENTITY
+        return "text" if isinstance(record.value, str) else "number"
+
+    def roles(self, table: Table) -> Mapping[str, Sequence[str]]:
+        """What each entity is in this table. Networks see roles instead of names, so that new names work."""
+        return {entity: (f"row {number}",) for number, entity in enumerate(table.entities, 1)}
+
+    def traits(self, record: Record, table: Table) -> Sequence[str]:
+        """What is true of a record beyond its type and value. Networks see these too."""
+        return ()
+
+    def demands(self, sentence: Sentence) -> Sequence[frozenset[str]]:
+        """For each slot, the roles and traits that the sentence's words claim of its record."""
+        return [frozenset()] * len(sentence.slots)
+
+    # From text to template
+
+    def tokenise(self, text: str) -> list[str]:
+        """Split a text, tokenised already or not, as the training corpus is split."""
+        return rendering.tokenise(text)
+
+    def align(self, table: Table, reference: Reference) -> Example:
+        """Find the table's records in a person's text."""
+        return alignment.align_values(self, table, reference)
+
+    def relexicalise(self, tokens: Sequence[str], table: Table) -> list[str]:
+        """Give each entity one name, whichever alias the text used."""
+        return list(tokens)
+
+    # From template to text
+
+    def render(self, template: Template) -> Text:
+        """Write out a template whose slots are all bound. Every filler ends here."""
+        if open_slot := next((slot for slot in template.slots if slot.record is None), None):
+            raise PluginError(f"{template.table.id}: the slot {open_slot} was left open.")
+        words = self.words(template)
+        labels = {name: self.label(name, template.table) for name in words}
+        return rendering.assemble(template, words, self.spacing, self.heading(template.table), labels)
+
+    def words(self, template: Template) -> Mapping[str, Sequence[Word]]:
+        """Each section's words. Override this where a word depends on its neighbours, as in agreement."""
+        return {
+            name: [
+                Word(token) if isinstance(token, str) else Word(self.spell(token, template.table), token.record)
+                for sentence in sentences
+                for token in sentence.tokens
+            ]
+            for name, sentences in template.sections.items()
+        }
+
+    def spell(self, slot: Slot, table: Table) -> str:
+        """How a bound slot is written."""
+        assert slot.record is not None
+        value = slot.record.value
+        return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+    def spacing(self, words: Sequence[str]) -> Sequence[str]:
+        """Detokenise: what stands before each word of a section."""
+        return rendering.spacing(words)
+
+    def heading(self, table: Table) -> str:
+        """The lines above a document's sections."""
+        return ""
+
+    def label(self, section: str, table: Table) -> str:
+        """What stands before a section on its line."""
+        return ""

@@ -1,0 +1,164 @@
+"""A pipeline: a domain and three stages, from inputs to texts."""
+
+import itertools
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal, Self, TypeVar, overload
+
+import attrs
+
+from nlgkit.component import Component, Context
+from nlgkit.discovery import Plugins
+from nlgkit.domain import Domain
+from nlgkit.errors import InputError, NlgkitError, PluginError
+from nlgkit.inputs import Input
+from nlgkit.recipe import STAGES, Overrides, Recipe
+from nlgkit.registry import Registry
+from nlgkit.stages import Filler, Planner, Reader, Realizer
+from nlgkit.values import Plan, Table, Template, Text
+
+Item = TypeVar("Item", Table, Plan, Template)
+Result = TypeVar("Result", Plan, Template, Text)
+Stage = Literal["plan", "template", "text"]
+
+BATCH_SIZE = 64
+
+
+@attrs.frozen
+class Pipeline:
+    """Get one from `nlgkit.load`.
+
+    An input is a path, a `Table`, or data in memory: a list of rows, a parsed JSON document, a DataFrame.
+    """
+
+    name: str
+    domain: Domain
+    planner: Planner
+    realizer: Realizer
+    filler: Filler
+    reader: Reader | None = None
+    """Without one, each input's format is recognised from its content."""
+    plugins: Plugins = attrs.field(factory=Plugins.discover, repr=False, eq=False)
+
+    @classmethod
+    def build(cls, recipe: Recipe, plugins: Plugins, device: str = "auto", training: Collection[str] = ()) -> Self:
+        """Build the components. Those named in `training` are about to be trained, so they need no model."""
+        recipe.check_stages_fit(plugins)
+        parts: dict[str, Any] = {}
+        for part in (*STAGES, "reader") if "reader" in recipe.parts else STAGES:
+            context = Context(parts.get("domain"), recipe.get("seed", 0), device, part in training)
+            parts[part] = recipe.build(part, plugins, context)
+        return cls(recipe.name, plugins=plugins, **parts)
+
+    def generate(self, *inputs: object, limit: int | None = None) -> list[Text]:
+        """One text for each table in the inputs."""
+        return list(self.stream(*inputs, limit=limit))
+
+    @overload
+    def stream(self, *inputs: object, limit: int | None = None, stage: Literal["text"] = "text") -> Iterator[Text]: ...
+    @overload
+    def stream(self, *inputs: object, limit: int | None = None, stage: Stage) -> Iterator[Plan | Template | Text]: ...
+    def stream(
+        self, *inputs: object, limit: int | None = None, stage: Stage = "text"
+    ) -> Iterator[Plan | Template | Text]:
+        """Like `generate`, but a batch at a time as the inputs are read; `stage` stops at the plan or the template."""
+        return self.run(self.read(*inputs, limit=limit), stage)
+
+    def run(self, tables: Iterable[Table], stage: Stage = "text") -> Iterator[Any]:
+        """Like `stream`, for tables that `read` has prepared already."""
+        remaining = iter(tables)
+        while batch := list(itertools.islice(remaining, BATCH_SIZE)):
+            plans = self.plan(batch)
+            if stage == "plan":
+                yield from plans
+            else:
+                templates = self.realize(plans)
+                yield from templates if stage == "template" else self.fill(templates)
+
+    def read(self, *inputs: object, limit: int | None = None) -> Iterator[Table]:
+        """The inputs' tables, prepared by the domain, with their reference texts."""
+        with self._blaming(self.domain, "the input"):
+            tables = self.domain.prepare(table for given in inputs for table in self._read(given))
+            yield from itertools.islice(tables, limit)
+
+    def plan(self, tables: Sequence[Table]) -> list[Plan]:
+        """Reference texts are taken away here, so that no stage can see one."""
+        blind = [attrs.evolve(table, references=()) if table.references else table for table in tables]
+        self.plugins.observe("table", blind)
+        return self._stage(self.planner, self.planner.plan_batch, blind, Plan)
+
+    def realize(self, plans: Sequence[Plan]) -> list[Template]:
+        return self._stage(self.realizer, self.realizer.realize_batch, plans, Template)
+
+    def fill(self, templates: Sequence[Template]) -> list[Text]:
+        return self._stage(self.filler, self.filler.fill_batch, templates, Text)
+
+    def _stage(
+        self, stage: Component, method: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], makes: type
+    ) -> list[Result]:
+        ids = [(item if isinstance(item, Table) else item.table).id for item in items]
+        with self._blaming(stage, " to ".join(dict.fromkeys(ids[:1] + ids[-1:]))):
+            results = method(items)
+            if len(results) != len(items) or not all(isinstance(result, makes) for result in results):
+                raise TypeError(f"it must return one {makes.__name__} for each item")
+        self.plugins.observe(makes.__name__.lower(), results)
+        return results
+
+    def _read(self, given: object) -> Iterator[Table]:
+        if isinstance(given, Table):
+            yield given
+            return
+        input = Input.of(given)
+        if isinstance(input.data, list) and input.data and isinstance(input.data[0], Table | str | os.PathLike):
+            for each in input.data:
+                yield from self._read(each)
+            return
+        reader = self.reader or self._recognise(input)
+        with self._blaming(reader, input.name):
+            tables = iter(reader.read(input))
+            if (first := next(tables, None)) is None:
+                raise InputError(f"{input.name}: holds no data.")
+            yield first
+            yield from tables
+
+    def _recognise(self, input: Input) -> Reader:
+        if input.path is not None and not input.head.strip():
+            raise InputError(f"{input.name}: the file is empty.")
+        readers: dict[str, Any] = {}
+        for entry in self.plugins.entries("reader"):
+            try:
+                reader = entry.component.configure({}, self.planner.context)
+                if isinstance(reader, Reader) and reader.recognises(input):
+                    readers[entry.name] = reader
+            except Exception as error:
+                self.plugins.report(entry.plugin, f'has a reader, "{entry.name}", that fails on {input.name}: {error}')
+        names = [name for name, reader in readers.items() if not reader.general] or list(readers)
+        if len(names) != 1:
+            problem = f"could be read by {' or '.join(names)}" if names else "is in no format that a reader recognises"
+            raise InputError(f"{input.name}: {problem}. Choose one with --set reader.use=NAME.")
+        chosen: Reader = readers[names[0]]
+        return chosen
+
+    @contextmanager
+    def _blaming(self, component: Component, subject: str) -> Iterator[None]:
+        try:
+            yield
+        except NlgkitError:
+            raise
+        except Exception as error:
+            owners = [entry.plugin for entry in self.plugins.entries() if entry.component is type(component)]
+            who = f'the {component.kind} "{component.name}"' + (f' of plugin "{owners[0]}"' if owners else "")
+            raise PluginError(f"{who} failed on {subject}: {type(error).__name__}: {error}") from error
+
+
+def load(
+    pipeline: str | os.PathLike[str],
+    *,
+    registry: Registry | str | os.PathLike[str] | None = None,
+    set: Overrides = (),
+    device: str = "auto",
+) -> Pipeline:
+    """Load a pipeline by name, or from a folder that training wrote. `set` changes it: {"realizer.beam": 1}."""
+    registry = registry if isinstance(registry, Registry) else Registry(registry)
+    return Pipeline.build(registry.recipe(pipeline).with_overrides(set), registry.plugins, device)

@@ -1,0 +1,262 @@
+"""The values that pass between stages. Each holds the one before it."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Self, TypeAlias
+
+import attrs
+
+Value: TypeAlias = int | float | str
+Time: TypeAlias = datetime | timedelta
+"""A moment, or, in a table without dates, the time since its first midnight."""
+
+BODY = "text"
+"""The name of the only section of a document that is not divided."""
+
+ENTITY = "entity"
+"""The kind of slot that names an entity. Domains define the other kinds."""
+
+
+@attrs.frozen
+class Source:
+    """Where a cell is. Rows count from 1."""
+
+    file: str
+    row: int | None = None
+    column: str | None = None
+
+    def __str__(self) -> str:
+        row = "" if self.row is None else f", row {self.row}"
+        column = "" if self.column is None else f', "{self.column}"'
+        return f"{self.file}{row}{column}"
+
+
+@attrs.frozen
+class Record:
+    """One fact. Records that state the same fact are equal, wherever they came from."""
+
+    entity: str
+    type: str
+    value: Value
+    time: Time | None = attrs.field(default=None, kw_only=True)
+    unit: str | None = attrs.field(default=None, kw_only=True)
+    group: str | None = attrs.field(default=None, kw_only=True)
+    source: Source | None = attrs.field(default=None, kw_only=True, eq=False, repr=False)
+    derived_from: tuple["Record", ...] = attrs.field(default=(), kw_only=True, eq=False, repr=False)
+
+    @property
+    def cells(self) -> tuple["Record", ...]:
+        """The records, as read, behind this one: itself, unless it is derived."""
+        if not self.derived_from:
+            return (self,)
+        return tuple(dict.fromkeys(cell for parent in self.derived_from for cell in parent.cells))
+
+
+def _records(records: Iterable[Record]) -> tuple[Record, ...]:
+    return tuple(records)
+
+
+@attrs.frozen
+class Reference:
+    """A text that a person wrote about a table, by section."""
+
+    sections: Mapping[str, str]
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        return cls({BODY: text})
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sections.values())
+
+
+@attrs.frozen
+class Table:
+    """The input of one document."""
+
+    id: str
+    records: tuple[Record, ...] = attrs.field(converter=_records, repr=lambda records: f"<{len(records)} records>")
+    metadata: Mapping[str, Value] = attrs.field(factory=dict)
+    references: tuple[Reference, ...] = attrs.field(default=(), repr=False)
+
+    @cached_property
+    def _rows(self) -> dict[str, tuple[Record, ...]]:
+        rows: dict[str, list[Record]] = {}
+        for record in self.records:
+            rows.setdefault(record.entity, []).append(record)
+        return {entity: tuple(row) for entity, row in rows.items()}
+
+    @property
+    def entities(self) -> tuple[str, ...]:
+        """In order of first appearance."""
+        return tuple(self._rows)
+
+    def row(self, entity: str) -> tuple[Record, ...]:
+        return self._rows.get(entity, ())
+
+    def of_type(self, type: str) -> tuple[Record, ...]:
+        return tuple(record for record in self.records if record.type == type)
+
+    def get(self, entity: str, type: str) -> Record | None:
+        """The entity's first record of a type."""
+        return next((record for record in self.row(entity) if record.type == type), None)
+
+
+@attrs.frozen
+class Message:
+    """One thing to say, and the records that express it."""
+
+    kind: str
+    records: tuple[Record, ...] = attrs.field(converter=_records)
+
+
+@attrs.frozen
+class Plan:
+    """What to say, in what order."""
+
+    table: Table
+    sections: Mapping[str, tuple[Message, ...]]
+
+    @classmethod
+    def of(cls, table: Table, messages: Iterable[Message]) -> Self:
+        """A plan with one section."""
+        return cls(table, {BODY: tuple(messages)})
+
+    @property
+    def messages(self) -> tuple[Message, ...]:
+        return tuple(message for section in self.sections.values() for message in section)
+
+    @property
+    def records(self) -> tuple[Record, ...]:
+        """Each record of the messages once, in order."""
+        return tuple(dict.fromkeys(record for message in self.messages for record in message.records))
+
+
+@attrs.frozen
+class Slot:
+    """A place for a record's value. The domain defines the kinds and forms. It is open until it has a record."""
+
+    kind: str
+    form: str = ""
+    record: Record | None = None
+
+    def bind(self, record: Record | None) -> "Slot":
+        return Slot(self.kind, self.form, record)
+
+    def __str__(self) -> str:
+        form = f":{self.form}" if self.form else ""
+        value = "" if self.record is None else f"={self.record.value}"
+        return f"<{self.kind}{form}{value}>"
+
+
+def _tokens(tokens: Iterable[str | Slot]) -> tuple[str | Slot, ...]:
+    return tuple(tokens)
+
+
+@attrs.frozen
+class Sentence:
+    """Words and slots, and the message that they express, if any."""
+
+    tokens: tuple[str | Slot, ...] = attrs.field(converter=_tokens)
+    message: Message | None = attrs.field(default=None, repr=False)
+
+    @property
+    def slots(self) -> tuple[Slot, ...]:
+        return tuple(token for token in self.tokens if isinstance(token, Slot))
+
+    def bind(self, records: Iterable[Record | None]) -> "Sentence":
+        """The same sentence with one record for each slot, in order."""
+        bound = iter([slot.bind(record) for slot, record in zip(self.slots, records, strict=True)])
+        return Sentence([next(bound) if isinstance(token, Slot) else token for token in self.tokens], self.message)
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.tokens))
+
+
+@attrs.frozen
+class Template:
+    """A document's words, with slots where the data goes."""
+
+    plan: Plan = attrs.field(repr=False)
+    sections: Mapping[str, tuple[Sentence, ...]]
+
+    @classmethod
+    def of(cls, plan: Plan, sentences: Iterable[Sentence]) -> Self:
+        """A template with one section."""
+        return cls(plan, {BODY: tuple(sentences)})
+
+    @property
+    def table(self) -> Table:
+        return self.plan.table
+
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        return tuple(sentence for section in self.sections.values() for sentence in section)
+
+    @property
+    def slots(self) -> tuple[Slot, ...]:
+        return tuple(slot for sentence in self.sentences for slot in sentence.slots)
+
+    def with_sentences(self, sentences: Iterable[Sentence | None]) -> "Template":
+        """The same sections with each sentence replaced, in order. None leaves a sentence out."""
+        new = iter(sentences)
+        sections = {name: [next(new) for _ in old] for name, old in self.sections.items()}
+        return Template(self.plan, {name: tuple(filter(None, section)) for name, section in sections.items()})
+
+
+@attrs.frozen
+class Span:
+    """The characters `text[start:end]` of a `Text` state this record."""
+
+    start: int
+    end: int
+    record: Record
+
+
+@attrs.frozen
+class Text:
+    """A finished document. Every slot of its template is bound, and has a span."""
+
+    template: Template = attrs.field(repr=False)
+    text: str
+    sections: Mapping[str, str] = attrs.field(repr=False)
+    tokens: tuple[str, ...] = attrs.field(repr=False)
+    spans: tuple[Span, ...] = attrs.field(repr=False)
+
+    @property
+    def table(self) -> Table:
+        return self.template.table
+
+    @property
+    def id(self) -> str:
+        return self.table.id
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@attrs.frozen
+class Example:
+    """A person's text aligned with its table: what every trainable component learns from.
+
+    `valid` has, for each slot of the template, the records that could be its source, the likeliest first; the slot
+    is bound to that one. `unsupported` has the positions of the sentences that say more than the table does.
+    """
+
+    template: Template
+    valid: tuple[tuple[Record, ...], ...] = attrs.field(repr=False)
+    unsupported: frozenset[int] = frozenset()
+
+    @property
+    def plan(self) -> Plan:
+        return self.template.plan
+
+    def supported(self) -> "Example":
+        """The same example without its unsupported sentences."""
+        sentences = self.template.sentences
+        kept = [None if position in self.unsupported else sentence for position, sentence in enumerate(sentences)]
+        owners = [owner for owner, sentence in zip(kept, sentences, strict=True) for _ in sentence.slots]
+        valid = tuple(records for records, owner in zip(self.valid, owners, strict=True) if owner)
+        return Example(self.template.with_sentences(kept), valid)
