@@ -14,6 +14,7 @@ from nlgkit.pipeline import Pipeline, load
 from nlgkit.registry import Registry
 from nlgkit.rendering import Word
 from nlgkit.stages import Filler, Planner, Reader, Realizer
+from nlgkit.training import train
 from nlgkit.values import (
     BODY,
     ENTITY,
@@ -84,6 +85,7 @@ __all__ = [
     "split_sentences",
     "structure",
     "suggest",
+    "train",
     "warn",
     "write_file",
 ]

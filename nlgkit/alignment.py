@@ -1,15 +1,17 @@
 """The default alignment: a table's values, found word for word in a text."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from nlgkit.values import ENTITY, Example, Message, Plan, Record, Reference, Sentence, Slot, Table, Template
 
 if TYPE_CHECKING:
     from nlgkit.domain import Domain
 
+Token = TypeVar("Token")
 
-def split_sentences(tokens: Sequence[str]) -> Iterator[Sequence[str]]:
+
+def split_sentences(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
     """Cut after each full stop, question mark and exclamation mark."""
     start = 0
     for end, token in enumerate(tokens, 1):

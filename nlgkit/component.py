@@ -58,13 +58,15 @@ class Component:
 
 @attrs.frozen
 class Training:
-    """One component's training job. `folder` is its own; `minutes` limits the job, earlier sittings included."""
+    """One component's training job. `folder` is its own; `minutes` limits the time spent fitting."""
 
     examples: Sequence[Example]
     valid: Sequence[Example]
     folder: Path
     minutes: float | None = None
     resume: bool = False
+    fingerprint: str = ""
+    """The same for the same training tables and texts, whatever file they came from."""
 
 
 class Trainable:

@@ -45,13 +45,17 @@ class Domain(Component):
         """What each entity is in this table. Networks see roles instead of names, so that new names work."""
         return {entity: (f"row {number}",) for number, entity in enumerate(table.entities, 1)}
 
-    def traits(self, record: Record, table: Table) -> Sequence[str]:
-        """What is true of a record beyond its type and value. Networks see these too."""
-        return ()
+    def traits(self, records: Sequence[Record], table: Table) -> Sequence[Sequence[str]]:
+        """For each record, what is true of it beyond its type and value. Networks see these too."""
+        return [()] * len(records)
 
     def demands(self, sentence: Sentence) -> Sequence[frozenset[str]]:
         """For each slot, the roles and traits that the sentence's words claim of its record."""
         return [frozenset()] * len(sentence.slots)
+
+    def verifiable(self, sentence: Sentence) -> bool:
+        """Whether a sentence must be true once its slots hold records that meet its demands."""
+        return True
 
     # From text to template
 

@@ -2,21 +2,22 @@
 
 import itertools
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal, Self, TypeVar, overload
 
 import attrs
 
-from nlgkit.component import Component, Context
+from nlgkit.component import Component, Context, Training
 from nlgkit.discovery import Plugins
 from nlgkit.domain import Domain
 from nlgkit.errors import InputError, NlgkitError, PluginError
 from nlgkit.inputs import Input
 from nlgkit.recipe import STAGES, Overrides, Recipe
+from nlgkit.references import with_references
 from nlgkit.registry import Registry
 from nlgkit.stages import Filler, Planner, Reader, Realizer
-from nlgkit.values import Plan, Table, Template, Text
+from nlgkit.values import Example, Plan, Reference, Table, Template, Text
 
 Item = TypeVar("Item", Table, Plan, Template)
 Result = TypeVar("Result", Plan, Template, Text)
@@ -76,11 +77,11 @@ class Pipeline:
                 templates = self.realize(plans)
                 yield from templates if stage == "template" else self.fill(templates)
 
-    def read(self, *inputs: object, limit: int | None = None) -> Iterator[Table]:
-        """The inputs' tables, prepared by the domain, with their reference texts."""
+    def read(self, *inputs: object, limit: int | None = None, texts: object = None) -> Iterator[Table]:
+        """The inputs' tables, prepared by the domain, with their own reference texts or those in the table `texts`."""
         with self._blaming(self.domain, "the input"):
             tables = self.domain.prepare(table for given in inputs for table in self._read(given))
-            yield from itertools.islice(tables, limit)
+            yield from itertools.islice(tables if texts is None else with_references(tables, texts), limit)
 
     def plan(self, tables: Sequence[Table]) -> list[Plan]:
         """Reference texts are taken away here, so that no stage can see one."""
@@ -93,6 +94,15 @@ class Pipeline:
 
     def fill(self, templates: Sequence[Template]) -> list[Text]:
         return self._stage(self.filler, self.filler.fill_batch, templates, Text)
+
+    def align(self, table: Table, reference: Reference) -> Example:
+        with self._blaming(self.domain, table.id):
+            return self.domain.align(attrs.evolve(table, references=()), reference)
+
+    def train_stage(self, stage: str, job: Training) -> Mapping[str, Any]:
+        component = getattr(self, stage)
+        with self._blaming(component, "the training data"):
+            return dict(component.train(job))
 
     def _stage(
         self, stage: Component, method: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], makes: type

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from nlgkit.cli import demo, generate, pipelines, plugins
+from nlgkit.cli import demo, generate, pipelines, plugins, train
 from nlgkit.errors import NlgkitError, log
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(demo.demo)
 app.command()(generate.generate)
+app.command()(train.train)
 app.command()(pipelines.pipelines)
 app.add_typer(plugins.app, name="plugins")
 

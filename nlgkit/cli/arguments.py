@@ -13,3 +13,7 @@ Settings = Annotated[
 ]
 Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Use only the first N tables.")]
 Device = Annotated[str, typer.Option(help="cpu, cuda, cuda:1 and so on; auto takes CUDA where there is one.")]
+Texts = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="Reference texts, if the data has none: a table with id, text and maybe field."),
+]

@@ -1,0 +1,42 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nlgkit import training
+from nlgkit.cli.arguments import Device, Limit, RegistryFile, Settings, Texts
+from nlgkit.errors import note
+
+
+def train(
+    pipeline: Annotated[str, typer.Argument(help="A name, or a folder that train wrote.")],
+    data: Annotated[list[Path], typer.Option(metavar="FILE", help="Tables to learn from.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Becomes a complete pipeline.")],
+    valid: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Default: a tenth of the data.")] = None,
+    texts: Texts = None,
+    stage: Annotated[list[str] | None, typer.Option(help="Train only this stage; the rest keep their models.")] = None,
+    minutes: Annotated[float | None, typer.Option(help="Stop after this long, shared among the stages.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint in DIR.")] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the model in DIR.")] = False,
+    registry: RegistryFile = None,
+    settings: Settings = None,
+    limit: Limit = None,
+    device: Device = "auto",
+) -> None:
+    """Train the stages that learn."""
+    folder = training.train(
+        pipeline,
+        data,
+        output,
+        valid=valid,
+        texts=texts,
+        stages=stage or (),
+        minutes=minutes,
+        resume=resume,
+        overwrite=overwrite,
+        limit=limit,
+        registry=registry,
+        set=settings or (),
+        device=device,
+    )
+    note(f"done. Use it with: nlgkit generate FILE -p {folder}")

@@ -1,0 +1,167 @@
+"""The record encoder and attention."""
+
+import attrs
+import torch
+from torch import Tensor, nn
+
+from nlgkit.neural.component import EncoderOptions, Neural
+from nlgkit.neural.records import RecordBatch, RecordVocabulary
+from nlgkit.neural.vocabulary import PAD
+
+IMPOSSIBLE = -1e9
+"""A masked score. Unlike minus infinity, a row of them has a finite softmax."""
+
+
+def lstm(inputs: int, options: Neural, width: int | None = None) -> nn.LSTM:
+    """Run it on padded input: on a CPU only that is fused, and padding at the end cannot reach earlier steps."""
+    dropout = options.dropout if options.layers > 1 else 0.0
+    return nn.LSTM(inputs, width or options.width, options.layers, batch_first=True, dropout=dropout)
+
+
+def select(vectors: Tensor, indices: Tensor) -> Tensor:
+    """vectors: (batch, n, width); indices: (batch, m). Returns (batch, m, width)."""
+    offsets = torch.arange(len(vectors), device=vectors.device)[:, None] * vectors.size(1)
+    return vectors.flatten(0, 1).index_select(0, (indices + offsets).flatten()).unflatten(0, indices.shape)
+
+
+@attrs.frozen
+class Memory:
+    """Vectors to attend over, (documents, n, width), and which of them are real, (documents, n)."""
+
+    vectors: Tensor
+    mask: Tensor
+
+    def __getitem__(self, documents: Tensor) -> "Memory":
+        return Memory(self.vectors[documents], self.mask[documents])
+
+    def scores(self, queries: Tensor) -> Tensor:
+        """queries: (documents, queries, width). Returns (documents, queries, n)."""
+        return (queries @ self.vectors.mT).masked_fill(~self.mask[:, None], IMPOSSIBLE)
+
+
+@attrs.frozen
+class Encoded:
+    records: Memory
+    steps: Memory
+    """The LSTM's states: one for each row, or for each record."""
+    summary: Tensor
+    """(documents, width)"""
+
+
+class RecordEncoder(nn.Module):
+    """Li and Wan (2018), section 3.1: embed type, entity and value, then a one-layer MLP, then an LSTM."""
+
+    def __init__(self, vocabulary: RecordVocabulary, options: EncoderOptions) -> None:
+        super().__init__()
+        self.types = nn.Embedding(len(vocabulary.types), options.embedding)
+        self.values = nn.Embedding(len(vocabulary.values), options.embedding)
+        self.traits = nn.Embedding(len(vocabulary.traits), options.embedding)
+        self.roles = nn.Embedding(len(vocabulary.roles), options.embedding, padding_idx=PAD)
+        for embedding in self.types, self.values, self.traits, self.roles:
+            embedding.weight.data *= 0.3
+        # The MLP's layer in three blocks, so that an entity's block is computed once for its whole row.
+        self.of_type = nn.Linear(options.embedding, options.width)
+        self.of_value = nn.Linear(options.embedding, options.width, bias=False)
+        self.of_entity = nn.Linear(options.embedding, options.width, bias=False)
+        self.lstm = lstm(options.width, options)
+        self.dropout = nn.Dropout(options.dropout)
+        self.over_rows = options.encoder_steps == "rows"
+
+    def forward(self, batch: RecordBatch, *, blind: bool = False) -> Encoded:
+        """If `blind`, a record's vector holds its value only through its row, which is the same for the whole row."""
+        mask = batch.types != PAD
+        entities = self.of_entity(self.roles(batch.roles).sum(2))
+        unvalued = nn.functional.embedding(batch.types, self.of_type(self.types.weight)) + select(entities, batch.rows)
+        records = torch.relu(unvalued + self.of_value(self.values(batch.values) + self.traits(batch.traits)))
+        own = torch.relu(unvalued) if blind else records
+
+        if self.over_rows:
+            members = (batch.rows[:, None] == torch.arange(entities.size(1), device=mask.device)[:, None]) & mask[:, None]
+            sizes = members.sum(2, keepdim=True)
+            inputs = self.dropout((members / sizes.clamp(min=1)) @ records + entities)
+            steps = Memory(inputs + self.lstm(inputs)[0], sizes[..., 0] > 0)
+            vectors = own + select(steps.vectors, batch.rows)
+        else:
+            vectors = own + self.lstm(self.dropout(records))[0]
+            steps = Memory(vectors, mask)
+        weights = steps.mask / steps.mask.sum(1, keepdim=True)
+        return Encoded(Memory(vectors, mask), steps, (weights[:, None] @ steps.vectors)[:, 0])
+
+
+class Attention(nn.Module):
+    """Li and Wan (2018), equations 1 and 2: Luong's general attention."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.bilinear = nn.Linear(width, width, bias=False)
+
+    def forward(self, queries: Tensor, memory: Memory) -> Tensor:
+        """queries: (documents, queries, width). Returns their contexts, in the same shape."""
+        return memory.scores(self.bilinear(queries)).softmax(-1) @ memory.vectors
+
+
+class AttentionalLSTM(nn.Module):
+    """A decoder's core (Luong et al. 2015): an LSTM, attention over the memory, and a layer that joins the two."""
+
+    def __init__(self, options: Neural, input_feeding: bool) -> None:
+        super().__init__()
+        self.lstm = lstm(options.width * (1 + input_feeding), options)
+        self.attention = Attention(options.width)
+        self.join = nn.Linear(2 * options.width, options.width)
+        self.dropout = nn.Dropout(options.dropout)
+        self.input_feeding = input_feeding
+
+    def start(self, hidden: Tensor) -> Tensor:
+        """A state from (..., width). It is (..., 2 * layers + 1, width): hidden states, cells, the last output."""
+        layers = self.lstm.num_layers
+        return torch.stack([hidden] * layers + [torch.zeros_like(hidden)] * (layers + 1), -2)
+
+    def attend(self, hidden: Tensor, memory: Memory) -> Tensor:
+        """hidden: (documents, n, width). Returns the outputs, in the same shape."""
+        outputs: Tensor = self.dropout(torch.tanh(self.join(torch.cat([hidden, self.attention(hidden, memory)], -1))))
+        return outputs
+
+    def read(self, inputs: Tensor, state: Tensor) -> Tensor:
+        """Without input feeding, all steps in one fused call. inputs: (n, steps, width). Returns the hidden states."""
+        hidden, cells = state[:, :-1].transpose(0, 1).contiguous().chunk(2)
+        states: Tensor = self.lstm(self.dropout(inputs), (hidden, cells))[0]
+        return states
+
+    def step(self, inputs: Tensor, state: Tensor, memory: Memory) -> Tensor:
+        """One step for (documents, n, width) inputs. The new state's last row is the output."""
+        inputs = self.dropout(inputs)
+        below = torch.cat([inputs, state[..., -1, :]], -1) if self.input_feeding else inputs
+        below, flat, layers = below.flatten(0, 1), state.flatten(0, 1), self.lstm.num_layers
+        hidden, cells = [], []
+        for layer, weights in enumerate(self.lstm.all_weights):
+            previous = [flat[:, layer], flat[:, layers + layer]]
+            below, cell = torch.lstm_cell(self.dropout(below) if layer else below, previous, *weights)
+            hidden.append(below)
+            cells.append(cell)
+        outputs = self.attend(below.view_as(inputs), memory)
+        return torch.stack([*hidden, *cells, outputs.flatten(0, 1)], 1).view_as(state)
+
+    def unroll(self, inputs: Tensor, state: Tensor, memory: Memory) -> Tensor:
+        """inputs: (documents, steps, width); state: (documents, rows, width). Returns the outputs for all steps."""
+        if not self.input_feeding:
+            return self.attend(self.read(inputs, state), memory)
+        outputs, state = [], state[:, None]
+        for step in inputs.split(1, 1):
+            state = self.step(step, state, memory)
+            outputs.append(state[..., -1, :])
+        return torch.cat(outputs, 1)
+
+
+def by_length(lengths: Tensor, buckets: int = 3) -> tuple[list[tuple[Tensor, int]], Tensor]:
+    """Split sequences into buckets of like length, to pad less.
+
+    Returns each bucket's members and longest length, and where each sequence starts once the buckets' padded steps
+    are flattened and joined.
+    """
+    groups, starts, offset = [], torch.empty_like(lengths), 0
+    for members in lengths.argsort(stable=True).chunk(buckets):
+        longest = int(lengths[members[-1]])
+        starts[members] = offset + longest * torch.arange(len(members), device=lengths.device)
+        offset += longest * len(members)
+        groups.append((members, longest))
+    return groups, starts

@@ -1,0 +1,116 @@
+"""A plan's records as arrays, made once for each document."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
+
+import attrs
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from nlgkit.domain import Domain
+from nlgkit.errors import InputError
+from nlgkit.neural.vocabulary import PAD, Vocabulary
+from nlgkit.values import ENTITY, Plan, Record
+
+Array = NDArray[Any]
+
+_FIELDS = ("types", "values", "traits", "roles")
+_VOCABULARY_SAMPLE = 250_000
+"""Records are alike from table to table, so this many are enough to number their types, values and roles."""
+
+
+@attrs.frozen
+class Grid:
+    """The records of a plan that can fill a slot, and the entities that they belong to."""
+
+    records: Sequence[Record]
+    kinds: Sequence[str]
+    rows: Sequence[int]
+    """Each record's position in `roles`."""
+    roles: Sequence[Sequence[str]]
+    traits: Sequence[Sequence[str]]
+
+    @classmethod
+    def of(cls, plan: Plan, domain: Domain) -> Self:
+        kinds = {record: kind for record in plan.records if (kind := domain.slot_kind(record))}
+        if not kinds:
+            raise InputError(f"{plan.table.id}: has no record that can be written.")
+        records, roles = list(kinds), domain.roles(plan.table)
+        rows: dict[str, int] = {}
+        row_of = [rows.setdefault(record.entity, len(rows)) for record in records]
+        traits = domain.traits(records, plan.table)
+        return cls(records, list(kinds.values()), row_of, [roles.get(entity, ()) for entity in rows], traits)
+
+    def symbols(self, use_roles: bool) -> tuple[list[str], list[str], list[str], Sequence[Sequence[str]]]:
+        """What a network sees: each record's type, value and traits, and each row's roles or else its name."""
+        types = [record.type for record in self.records]
+        if not use_roles:
+            names = [[entity] for entity in dict.fromkeys(record.entity for record in self.records)]
+            return types, [str(record.value) for record in self.records], [""] * len(types), names
+        values = ["" if kind == ENTITY else str(r.value) for r, kind in zip(self.records, self.kinds, strict=True)]
+        return types, values, [" ".join(traits) for traits in self.traits], self.roles
+
+
+@attrs.frozen
+class RecordArrays:
+    records: Array
+    """(records, 4): type, value, traits, row"""
+    roles: Array
+    """(rows, most roles)"""
+
+
+@attrs.frozen
+class RecordBatch:
+    types: Tensor
+    values: Tensor
+    traits: Tensor
+    rows: Tensor
+    """All (documents, records)."""
+    roles: Tensor
+    """(documents, rows, most roles)"""
+
+    @classmethod
+    def of(cls, arrays: Sequence[RecordArrays], device: torch.device) -> Self:
+        types, values, traits, rows = pad([each.records for each in arrays], device).unbind(-1)
+        return cls(types, values, traits, rows, pad([each.roles for each in arrays], device))
+
+
+class RecordVocabulary:
+    def __init__(self, symbols: Mapping[str, Sequence[str]], use_roles: bool) -> None:
+        self.types, self.values, self.traits, self.roles = (Vocabulary(symbols[field]) for field in _FIELDS)
+        self.use_roles = use_roles
+
+    @staticmethod
+    def count(plans: Sequence[Plan], domain: Domain, use_roles: bool) -> dict[str, list[str]]:
+        """The symbols to build one from."""
+        stride = 1 + sum(len(plan.table.records) for plan in plans) // _VOCABULARY_SAMPLE if use_roles else 1
+        counts: dict[str, Counter[str]] = {field: Counter() for field in _FIELDS}
+        for plan in plans[::stride]:
+            *per_record, roles = Grid.of(plan, domain).symbols(use_roles)
+            for field, symbols in zip(_FIELDS, [*per_record, (role for row in roles for role in row)], strict=True):
+                counts[field].update(symbols)
+        return {field: Vocabulary.count(counts[field]).symbols for field in _FIELDS}
+
+    def arrays(self, grid: Grid) -> RecordArrays:
+        types, values, traits, roles = grid.symbols(self.use_roles)
+        columns = [(self.types, types), (self.values, values), (self.traits, traits)]
+        numbered = [[vocabulary[symbol] for symbol in symbols] for vocabulary, symbols in columns]
+        rows = stack([np.array([self.roles[role] for role in row or [""]], np.int32) for row in roles])
+        return RecordArrays(np.array([*numbered, grid.rows], np.int32).T, rows)
+
+
+def stack(arrays: Sequence[Array], fill: int = PAD) -> Array:
+    """Stack arrays of different shapes, filling out each dimension."""
+    shape = [max(sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
+    stacked = np.full((len(arrays), *shape), fill, arrays[0].dtype)
+    for target, array in zip(stacked, arrays, strict=True):
+        target[tuple(map(slice, array.shape))] = array
+    return stacked
+
+
+def pad(arrays: Iterable[Array | Sequence[int]], device: torch.device, fill: int = PAD) -> Tensor:
+    """`stack`, as a tensor of indices."""
+    return torch.from_numpy(stack([np.asarray(array, np.int64) for array in arrays], fill)).to(device)

@@ -1,0 +1,171 @@
+"""Training a pipeline into a folder that is itself a complete pipeline."""
+
+import gc
+import json
+import os
+import shutil
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from nlgkit import registry as registries
+from nlgkit.component import Trainable, Training
+from nlgkit.errors import ConfigError, NlgkitError, note, suggest
+from nlgkit.examples import examples_of, fingerprint, hold_out, with_texts
+from nlgkit.files import write_file
+from nlgkit.pipeline import Pipeline
+from nlgkit.recipe import PARTS, STAGES, Overrides, Recipe
+from nlgkit.registry import Registry
+
+_UNFINISHED = "unfinished.json"
+"""While training runs: the options of the stages that are done."""
+
+
+def train(
+    pipeline: str | os.PathLike[str],
+    data: object,
+    output: str | os.PathLike[str],
+    *,
+    valid: object = None,
+    texts: object = None,
+    stages: Collection[str] = (),
+    minutes: float | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    limit: int | None = None,
+    registry: Registry | str | os.PathLike[str] | None = None,
+    set: Overrides = (),
+    device: str = "auto",
+) -> Path:
+    """Train every stage that learns, or only `stages`, and return the folder, which `load` takes.
+
+    `data` and `valid` are inputs as for `Pipeline.generate`. `minutes` is shared equally among the stages.
+    """
+    registry = registry if isinstance(registry, Registry) else Registry(registry)
+    recipe, folder = registry.recipe(pipeline).with_overrides(set), Path(output)
+    learners = _learners(recipe, registry, [stages] if isinstance(stages, str) else stages)
+    if minutes is not None and not minutes > 0:
+        raise ConfigError(f"minutes: must be more than 0, not {minutes}.")
+    _check_folder(folder, resume, overwrite)
+    built = Pipeline.build(recipe, registry.plugins, device, training=learners)
+    given = {part: recipe.options(part, registry.plugins) for part in PARTS if part in recipe.parts}
+
+    with _without_cycle_collection():
+        tables = with_texts(built.read(data, limit=limit, texts=texts), _name(data))
+        if valid is None:
+            tables, held_out = hold_out(tables, recipe.get("seed", 0))
+        else:
+            held_out = with_texts(built.read(valid, limit=limit, texts=texts), _name(valid))
+        aligned_plans = recipe.get("train_on", "planner") == "alignment"
+        examples, valid_examples = (examples_of(built, each, aligned_plans) for each in (tables, held_out))
+        slots = sum(len(example.valid) for example in examples)
+        note(f"{len(examples)} texts to train on, with {slots} slots; {len(valid_examples)} to validate on")
+
+        done = _finished_stages(folder) if resume else {}
+        share, digest = minutes and minutes / len(learners), fingerprint(tables)
+        for stage in learners:
+            if stage not in done:
+                write_file(folder / _UNFINISHED, json.dumps(done))
+                job = Training(examples, valid_examples, folder / stage, share, resume, digest)
+                learned = built.train_stage(stage, job)
+                done[stage] = {key: _stored(value, folder, stage, key) for key, value in learned.items()}
+
+    _write_pipeline(recipe, given, done, folder)
+    (folder / _UNFINISHED).unlink()
+    return folder
+
+
+def _learners(recipe: Recipe, registry: Registry, wanted: Collection[str]) -> list[str]:
+    able = [stage for stage in STAGES if issubclass(recipe.entry(stage, registry.plugins).component, Trainable)]
+    if not able:
+        raise ConfigError(f'the pipeline "{recipe.name}" has no stage that learns.')
+    for stage in wanted:
+        if stage not in able:
+            raise ConfigError(f'"{stage}" is not a stage of "{recipe.name}" that learns. {suggest(stage, able)}')
+    return [stage for stage in able if not wanted or stage in wanted]
+
+
+def _check_folder(folder: Path, resume: bool, overwrite: bool) -> None:
+    ours = (folder / _UNFINISHED).is_file() or _was_trained(folder)
+    if resume and overwrite:
+        raise ConfigError("choose --resume or --overwrite, not both.")
+    if resume and not ours:
+        raise ConfigError(f"{folder}: holds no training to resume. Leave out --resume.")
+    if ours and not (resume or overwrite):
+        raise ConfigError(f"{folder}: holds a model already. Go on with --resume, or replace it with --overwrite.")
+    if not ours and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise ConfigError(f"{folder}: exists, and was not written by training. Choose a new or empty folder.")
+
+
+_HEADER = "# Written by nlgkit train. Paths are relative to this file, so the folder can be moved.\n"
+
+
+def _was_trained(folder: Path) -> bool:
+    path = folder / registries.FILE_NAME
+    return path.is_file() and _HEADER.encode().strip() in path.read_bytes()
+
+
+def _finished_stages(folder: Path) -> dict[str, dict[str, Any]]:
+    path = folder / _UNFINISHED
+    try:
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+    except (OSError, ValueError, TypeError) as error:
+        raise ConfigError(f"{path}: damaged: {error}. Start again with --overwrite.") from error
+
+
+def _write_pipeline(
+    recipe: Recipe, given: Mapping[str, Mapping[str, Any]], learned: Mapping[str, Mapping[str, Any]], folder: Path
+) -> None:
+    import tomlkit
+
+    pipeline: dict[str, Any] = {"description": f"{recipe.name}, trained"}
+    pipeline |= {key: recipe.get(key, None) for key in ("seed", "train_on") if key in recipe.scalars}
+    for part, options in given.items():
+        own = learned.get(part, {})
+        written = {key: setting.value for key, setting in recipe.parts[part].items()}
+        kept = {
+            key: _stored(value, folder, part, key) if isinstance(value, Path | str) else written[key]
+            for key, value in options.items()
+            if key not in own and value is not None
+        }
+        pipeline[part] = {"use": recipe.uses(part), **kept, **own}
+    document = {"version": registries.VERSION, "pipelines": {recipe.name: pipeline}}
+    write_file(folder / registries.FILE_NAME, _HEADER + tomlkit.dumps(document))
+
+
+def _stored(value: Any, folder: Path, part: str, key: str) -> Any:
+    """An option as the folder's registry holds it. A file or model that lies elsewhere is copied in."""
+    if not isinstance(value, Path):
+        return value
+    source, root = value.resolve(), folder.resolve()
+    if source.is_relative_to(root):
+        return source.relative_to(root).as_posix()
+    target = Path(part if key == "model" else f"{part}-{key}{source.suffix}")
+    try:
+        if source.is_dir():
+            shutil.copytree(source, root / target, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        else:
+            write_file(root / target, source.read_bytes())
+    except OSError as error:
+        raise NlgkitError(f"{source}: cannot be copied into {folder}: {error}.") from error
+    return target.as_posix()
+
+
+def _name(given: object) -> str:
+    return ", ".join(map(str, given)) if _are_paths(given) else str(given) if _are_paths([given]) else "<data>"
+
+
+def _are_paths(given: Any) -> bool:
+    return isinstance(given, list) and all(isinstance(each, str | os.PathLike) for each in given)
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A corpus is millions of objects without cycles, and scanning them again and again doubles the time to load."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(1_000_000, *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)

@@ -1,0 +1,93 @@
+"""Reading a template's words for what they claim, by the patterns of data/cues.toml."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+
+import attrs
+
+from nlgkit import ENTITY, Sentence, Slot
+from nlgkit_basketball.game import DAY, NUMBER
+from nlgkit_basketball.lexicon import ABBREVIATIONS, DATA, opens_sentences
+from nlgkit_basketball.mentions import PLAYER, SURNAME
+
+
+@attrs.frozen
+class Claims:
+    """For each slot, the terms that fix its column, and all that is claimed of it."""
+
+    columns: tuple[frozenset[str], ...]
+    demands: tuple[frozenset[str], ...]
+    complete: bool
+    """The sentence states something, and nothing beyond its demands."""
+
+
+@attrs.frozen
+class _Cue:
+    pattern: re.Pattern[str]
+    terms: tuple[frozenset[str], ...]
+
+
+def claims_of(sentence: Sentence) -> Claims:
+    return _claims(" ".join(token.lower() if isinstance(token, str) else _letter(token) for token in sentence.tokens))
+
+
+def verifiable(sentence: Sentence) -> bool:
+    """No name or figure is left among the words, and every claim is one that the demands hold to the table."""
+    literal = any(
+        (word[0].isupper() and (place > 0 or not opens_sentences(word))) or (word != "3" and word[0].isdigit())
+        for place, word in enumerate(sentence.tokens)
+        if isinstance(word, str) and word not in ABBREVIATIONS
+    )
+    return not literal and claims_of(sentence).complete
+
+
+def _letter(slot: Slot) -> str:
+    if slot.kind == ENTITY:
+        return "P" if slot.form in (PLAYER, SURNAME) else "T"
+    return {NUMBER: "N", DAY: "D"}.get(slot.kind, "X")
+
+
+@lru_cache(maxsize=1 << 12)
+def _claims(line: str) -> Claims:
+    column_cues, checks, claim_words = _cues()
+    slots = {match.start(): match[0] for match in re.finditer("[A-Z]", line)}
+    columns: dict[int, frozenset[str]] = {}
+    for cue in column_cues if "N" in line else ():
+        for match in cue.pattern.finditer(line):
+            places = [match.start(group) for group in range(1, len(cue.terms) + 1)]
+            if not columns.keys() & places:
+                columns.update(zip(places, cue.terms, strict=True))
+
+    kinds = {"P": {"player"}, "T": {"team"}}
+    demands = {place: {*kinds.get(letter, ()), *columns.get(place, ())} for place, letter in slots.items()}
+    unchecked, checked = list(claim_words.finditer(line)), False
+    for cue in checks:
+        for match in cue.pattern.finditer(line):
+            checked = True
+            for group, terms in enumerate(cue.terms, 1):
+                demands[match.start(group)] |= terms
+            unchecked = [word for word in unchecked if not _spells_out(cue, match, word)]
+    figures = {place for place, letter in slots.items() if letter == "N"}
+    return Claims(
+        tuple(columns.get(place, frozenset()) for place in slots),
+        tuple(map(frozenset, demands.values())),
+        (checked or bool(figures)) and not unchecked and columns.keys() >= figures,
+    )
+
+
+def _spells_out(cue: _Cue, match: re.Match[str], word: re.Match[str]) -> bool:
+    """A check covers a word that it looks for, not one that merely lies between its slots."""
+    return match.start() <= word.start() < match.end() and word[0][:6] in cue.pattern.pattern
+
+
+@cache
+def _cues() -> tuple[list[_Cue], list[_Cue], re.Pattern[str]]:
+    data = tomllib.loads((DATA / "cues.toml").read_text(encoding="utf-8"))
+
+    def compiled(pattern: str, *terms: str) -> _Cue:
+        expanded = re.sub(r"\{([a-z]+)\}", lambda name: str(data["phrases"][name[1]]), pattern)
+        return _Cue(re.compile(expanded), tuple(frozenset(each.split()) for each in terms))
+
+    words = re.compile(rf"\b(?:{'|'.join(data['claims'].split())})\b")
+    return [compiled(*cue) for cue in data["columns"]], [compiled(*cue) for cue in data["checks"]], words

@@ -1,0 +1,23 @@
+"""The word lists of data/lexicon.toml."""
+
+import tomllib
+from pathlib import Path
+
+DATA = Path(__file__).with_name("data")
+_lexicon = tomllib.loads((DATA / "lexicon.toml").read_text(encoding="utf-8"))
+
+NUMBER_WORDS: list[str] = _lexicon["numbers"]
+SUFFIXES = frozenset(_lexicon["suffixes"])
+OPENERS = frozenset(_lexicon["openers"].split())
+ABBREVIATIONS = frozenset(_lexicon["abbreviations"])
+ARENAS = frozenset(_lexicon["arenas"])
+PLURALS: dict[str, str] = _lexicon["plurals"]
+SINGULARS = {plural: singular for singular, plural in PLURALS.items()}
+ALIASES: dict[str, list[str]] = _lexicon["aliases"]
+COLUMNS: dict[str, tuple[str, ...]] = {name: tuple(terms.split()) for name, terms in _lexicon["columns"].items()}
+PAIRS: dict[str, str] = _lexicon["pairs"]
+
+
+def opens_sentences(word: str) -> bool:
+    """Whether a capital on this word can be explained without taking it for a name."""
+    return word.lower() in OPENERS or word.endswith(("ly", "ing"))

@@ -1,0 +1,163 @@
+"""The ROTOWIRE reader (Wiseman, Shieber and Rush 2017)."""
+
+import datetime
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import attrs
+
+import nlgkit
+from nlgkit import Record, Source
+from nlgkit_basketball.game import CITY, DATE, GAME, NICKNAME, PLAYER_NAME, POSITION, SIDE
+from nlgkit_basketball.lexicon import COLUMNS
+
+_KEYS = re.compile(r'\s*(\[\s*)?\{.*"(box_score|home_line|vis_line|home_name|vis_name)"\s*:', re.DOTALL)
+_MISSING = ("N/A", "", None)
+_SIDES = {"home": "home", "vis": "away"}
+_PLAYER_COLUMNS = [column for column in COLUMNS if not column.startswith("TEAM-")]
+_TEAM_COLUMNS = [column for column in COLUMNS if column.startswith("TEAM-")]
+
+
+@attrs.frozen
+class Rotowire(nlgkit.Reader):
+    """NBA games in ROTOWIRE's format: a JSON list, one game, or JSON Lines, gzipped or not.
+
+    A game's summary, if it has one, becomes its reference text. Cells that hold "N/A" give no record.
+    """
+
+    name = "rotowire"
+
+    def recognises(self, input: nlgkit.Input) -> bool:
+        return bool(_KEYS.match(input.head))
+
+    def read(self, input: nlgkit.Input) -> Iterator[nlgkit.Table]:
+        for number, game in enumerate(input.json_items(), 1):
+            yield _Game(game, input.name, number).table(f"{input.stem}-{number}")
+
+
+@attrs.frozen
+class _Game:
+    data: Any
+    file: str
+    number: int
+
+    def table(self, id: str) -> nlgkit.Table:
+        if not isinstance(self.data, Mapping):
+            raise self.error("", "expected an object with a box score.")
+        teams = [self.team(side) for side in _SIDES]
+        if teams[0][0].entity == teams[1][0].entity:
+            raise self.error("vis_name", f'both teams are called "{teams[0][0].entity}".')
+        players = self.players(*teams)
+        for team in teams:
+            name, total = team[0].entity, _value(team, "TEAM-PTS")
+            scored = sum(int(record.value) for record in players if record.type == "PTS" and record.group == name)
+            if scored != total:
+                nlgkit.warn(f"{self.place('')}: the {name} have {total} points, but their players have {scored}.")
+        return nlgkit.Table(id, [*self.date(), *teams[0], *teams[1], *players], references=self.references())
+
+    def team(self, side: str) -> list[Record]:
+        key = f"{side}_line"
+        line = self.object(self.data, key, key)
+        city = self.name(self.data.get(f"{side}_city", line.get(CITY)), f"{side}_city")
+        nickname = self.name(self.data.get(f"{side}_name", line.get(NICKNAME)), f"{side}_name")
+        if line.get("TEAM-PTS") in _MISSING:
+            raise self.error(f"{key}.TEAM-PTS", "missing.")
+        values: dict[str, nlgkit.Value] = {CITY: city, NICKNAME: nickname, SIDE: _SIDES[side]}
+        values |= {c: self.figure(line[c], f"{key}.{c}") for c in _TEAM_COLUMNS if line.get(c) not in _MISSING}
+        team = f"{city} {nickname}"
+        return [Record(team, c, value, group=team, source=self.source(f"{key}.{c}")) for c, value in values.items()]
+
+    def players(self, home: list[Record], away: list[Record]) -> list[Record]:
+        box = self.object(self.data, "box_score", "box_score")
+        wanted = [PLAYER_NAME, "TEAM_CITY", "PTS", *(c for c in [POSITION, *_PLAYER_COLUMNS] if c in box)]
+        columns = {column: self.object(box, column, f"box_score.{column}") for column in wanted}
+        sources = {column: self.source(f"box_score.{column}") for column in columns}
+        rows = sorted(columns[PLAYER_NAME], key=lambda row: (len(str(row)), str(row)))
+        teams = self.teams_of(rows, columns, home, away)
+
+        records: list[Record] = []
+        names: set[str] = set()
+        for row, team in zip(rows, teams, strict=True):
+            name = self.name(columns[PLAYER_NAME][row], f"box_score.{PLAYER_NAME}.{row}")
+            if name in names:
+                raise self.error(f"box_score.{PLAYER_NAME}.{row}", f'two players are called "{name}". Tell them apart.')
+            names.add(name)
+            records.append(Record(name, PLAYER_NAME, name, group=team, source=sources[PLAYER_NAME]))
+            if (position := columns.get(POSITION, {}).get(row)) not in _MISSING:
+                records.append(Record(name, POSITION, str(position), group=team, source=sources[POSITION]))
+            for column in _PLAYER_COLUMNS:
+                if column in columns and (cell := columns[column].get(row)) not in _MISSING:
+                    value = self.figure(cell, f"box_score.{column}.{row}")
+                    records.append(Record(name, column, value, group=team, source=sources[column]))
+        return records
+
+    def teams_of(self, rows: list[Any], columns: dict[str, Any], home: list[Record], away: list[Record]) -> list[str]:
+        cities = {_value(team, CITY): team[0].entity for team in (home, away)}
+        if len(cities) == 2:
+            given = {row: str(columns["TEAM_CITY"].get(row)).strip() for row in rows}
+            for row, city in given.items():
+                if city not in cities:
+                    raise self.error(f"box_score.TEAM_CITY.{row}", f'"{city}" is neither {" nor ".join(map(str, cities))}.')
+            return [cities[city] for city in given.values()]
+        # The format gives a player's team by city alone. Where teams share one, each team's rows are together.
+        cells = [columns["PTS"].get(row) for row in rows]
+        points = [0 if cell in _MISSING else self.figure(cell, "box_score.PTS") for cell in cells]
+        starts = [columns.get(POSITION, {}).get(row) not in _MISSING for row in rows]
+        for first, second in (away, home), (home, away):
+            for cut in range(1, len(rows)):
+                if starts[cut] and not starts[cut - 1] and sum(points[:cut]) == _value(first, "TEAM-PTS"):
+                    return [first[0].entity] * cut + [second[0].entity] * (len(rows) - cut)
+        raise self.error("box_score.TEAM_CITY", "the teams share a city, and the rows do not show who plays for which.")
+
+    def date(self) -> list[Record]:
+        if (day := self.data.get("day")) in _MISSING:
+            return []
+        for format in ("%m_%d_%y", "%m_%d_%Y", "%Y-%m-%d"):
+            try:
+                date = datetime.datetime.strptime(str(day), format).date()
+            except ValueError:
+                continue
+            return [Record(GAME, DATE, date.isoformat(), source=self.source("day"))]
+        raise self.error("day", f'"{day}" is not a date as month_day_year, such as 11_28_16.')
+
+    def references(self) -> tuple[nlgkit.Reference, ...]:
+        summary = self.data.get("summary") or ""
+        if isinstance(summary, list) and all(isinstance(token, str) for token in summary):
+            summary = " ".join(summary)
+        if not isinstance(summary, str):
+            raise self.error("summary", "expected a text, or a list of its tokens.")
+        return (nlgkit.Reference.of(summary),) if summary.strip() else ()
+
+    def object(self, parent: Mapping[str, Any], key: str, path: str) -> Mapping[Any, Any]:
+        value = parent.get(key)
+        if not isinstance(value, Mapping):
+            raise self.error(path, "missing." if value is None else "expected an object.")
+        return value
+
+    def name(self, cell: Any, path: str) -> str:
+        if not isinstance(cell, str) or cell.strip() in _MISSING:
+            raise self.error(path, "missing." if cell is None else f"{json.dumps(cell, default=str)} is not a name.")
+        return " ".join(cell.split())
+
+    def figure(self, cell: Any, path: str) -> int:
+        try:
+            if (value := float(cell)).is_integer() and 0 <= value < 1e6 and not isinstance(cell, bool):
+                return int(value)
+        except (TypeError, ValueError, OverflowError):
+            pass
+        raise self.error(path, f'{json.dumps(cell, default=str)} is neither a whole number from 0 up nor "N/A".')
+
+    def source(self, column: str) -> Source:
+        return Source(self.file, self.number, column)
+
+    def place(self, path: str) -> str:
+        return f"{self.file}, game {self.number}" + (f", {path}" if path else "")
+
+    def error(self, path: str, problem: str) -> nlgkit.InputError:
+        return nlgkit.InputError(f"{self.place(path)}: {problem}")
+
+
+def _value(row: list[Record], column: str) -> nlgkit.Value:
+    return next(record.value for record in row if record.type == column)

@@ -1,0 +1,42 @@
+"""ROTOWIRE's tokenisation, there and back."""
+
+import re
+from collections.abc import Sequence
+
+import nlgkit
+
+_CLITIC = re.compile(r"(?<=\w)(n't|'(?:s|ll|ve|re|d|m))$")
+_PUNCTUATION = re.compile(r'(\.\.\.|[()\[\]";!?%$]|[,:](?!\d)|(?<!\d)[,:])')
+_ABBREVIATION = re.compile(r"(?:[A-Za-z]\.){2,}|[A-Z]\.|(?:Jr|Sr|Jan|Feb|Mar|Apr|Oct|Nov|Dec|No|St|vs)\.")
+_TYPOGRAPHY = str.maketrans({"\u2019": "'", "\u2018": "'", "\u201c": '"', "\u201d": '"', "\u2013": "-", "\u2014": "--"})
+_TOKENISED = re.compile(r"\w [.,)](?: |$)")
+_UNTOKENISED = re.compile(r"[a-z\d)][.,](?: |$)")
+
+
+def tokenise(text: str) -> list[str]:
+    """Split a text as the corpus is split. One that is tokenised already is left as it is."""
+    if len(_TOKENISED.findall(text)) > len(_UNTOKENISED.findall(text)):
+        return text.split()
+    return [token for chunk in _PUNCTUATION.sub(r" \1 ", text.translate(_TYPOGRAPHY)).split() for token in _split(chunk)]
+
+
+def _split(chunk: str) -> list[str]:
+    if len(chunk) > 1 and (chunk[-1] == "'" or chunk[-1] == ".") and not _ABBREVIATION.fullmatch(chunk):
+        return [chunk] if chunk == "..." else [*_split(chunk[:-1]), chunk[-1]]
+    if clitic := _CLITIC.search(chunk):
+        return [*_split(chunk[: clitic.start()]), clitic[0]]
+    # The corpus keeps the hyphens of names: "Karl-Anthony", "All-Star".
+    if all(part[:1].isupper() for part in chunk.split("-")):
+        return [chunk]
+    return [piece for piece in re.split("(-)", chunk) if piece]
+
+
+def spacing(words: Sequence[str]) -> list[str]:
+    """As in ordinary English, but a lone hyphen joins its neighbours and two make a dash."""
+    gaps = list(nlgkit.Domain().spacing(words))
+    for position, word in enumerate(words[:-1]):
+        if word == "-" and (position == 0 or words[position - 1] != "-"):
+            gaps[position + 1] = ""
+            if words[position + 1] != "-":
+                gaps[position] = ""
+    return gaps

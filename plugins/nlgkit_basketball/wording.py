@@ -1,0 +1,76 @@
+"""From bound slots to words: names, number words and agreement."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from nlgkit import ENTITY, Slot, Table, Template, Word
+from nlgkit_basketball import game
+from nlgkit_basketball.lexicon import NUMBER_WORDS, PLURALS, SINGULARS
+from nlgkit_basketball.mentions import CITY, NICKNAME, SURNAME, WORD
+
+_LARGEST_IN_WORDS = 9
+_BETWEEN_FIGURE_AND_NOUN = re.compile(r"(?:(?:total|offensive|defensive|personal|blocked|made|free|field|team) )*|(?:three|3) - ")
+_VOWEL_SOUND = re.compile(r"(?!one\b|uni|use|usu|eu|utah)(?:[aeiou]|8|1[18](?!\d)|hour|honou?r)", re.IGNORECASE)
+
+
+def spell(slot: Slot, table: Table) -> str:
+    assert slot.record is not None
+    entity, value = slot.record.entity, slot.record.value
+    if slot.kind != ENTITY:
+        in_words = slot.form == WORD and isinstance(value, int) and value <= _LARGEST_IN_WORDS
+        return NUMBER_WORDS[int(value)] if in_words else str(value)
+    if slot.record.type == game.PLAYER_NAME:
+        return game.surname(entity) if slot.form == SURNAME else entity
+    column = {CITY: game.CITY, NICKNAME: game.NICKNAME}.get(slot.form)
+    return game.text_of(table, entity, column) if column else entity
+
+
+def words(template: Template) -> dict[str, list[Word]]:
+    table = template.table
+    short_names = Counter(game.surname(record.entity) for record in table.of_type(game.PLAYER_NAME))
+    short_names.update(str(record.value) for record in table.of_type(game.CITY))
+    introduced: set[str] = set()
+
+    def written(token: str | Slot) -> Word:
+        if isinstance(token, str):
+            return Word(token)
+        assert token.record is not None
+        text, entity = spell(token, table), token.record.entity
+        if token.kind == ENTITY:
+            if (token.form == SURNAME and entity not in introduced) or short_names[text] > 1:
+                text = entity
+            introduced.add(entity)
+        return Word(text, token.record)
+
+    return {
+        name: [word for sentence in sentences for word in _agreeing([written(token) for token in sentence.tokens])]
+        for name, sentences in template.sections.items()
+    }
+
+
+def _agreeing(sentence: Sequence[Word]) -> Iterator[Word]:
+    texts = [word.text for word in sentence]
+    for place, word in enumerate(sentence):
+        text, following = word.text, texts[place + 1] if place + 1 < len(texts) else ""
+        if word.record is not None:
+            text = text[0].upper() + text[1:] if place == 0 and isinstance(word.record.value, int) else text
+        elif text.lower() in ("a", "an"):
+            text = text[0] + ("n" if _VOWEL_SOUND.match(following) else "")
+        elif text in ("'", "'s") and place and (owner := sentence[place - 1]).record:
+            text = "'" if owner.text.endswith("s") else "'s"
+        elif (text in PLURALS or text in SINGULARS) and (count := _count_before(sentence, place)) is not None:
+            text = SINGULARS.get(text, text) if count == 1 else PLURALS.get(text, text)
+        yield Word(text, word.record)
+
+
+def _count_before(sentence: Sequence[Word], place: int) -> int | None:
+    """The figure that the noun at `place` counts. In "a 14-point game" and "two shot attempts" it counts none."""
+    if place + 1 < len(sentence) and sentence[place + 1].text in (*PLURALS, *SINGULARS):
+        return None
+    for start in range(place - 1, max(place - 4, -1), -1):
+        if (record := sentence[start].record) is not None:
+            between = "".join(f"{word.text} " for word in sentence[start + 1 : place])
+            counts = isinstance(record.value, int) and _BETWEEN_FIGURE_AND_NOUN.fullmatch(between)
+            return int(record.value) if counts else None
+    return None

@@ -1,0 +1,54 @@
+"""Which records a slot may take."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nlgkit import ENTITY, Sentence, Slot
+from nlgkit.neural.records import Array, Grid
+
+
+class Candidates:
+    """Masks over a grid's records."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.rows = np.array(grid.rows)
+        self.positions = {record: position for position, record in enumerate(grid.records)}
+        kinds = np.array(grid.kinds)
+        self._of_kind = {kind: kinds == kind for kind in set(grid.kinds)}
+        self._with_term: dict[str, Array] = {}
+        self.nameless = np.ones(len(grid.roles), bool)
+        """Rows, such as a game's date, that no entity slot can name. They count as being in every sentence."""
+        self.nameless[self.rows[kinds == ENTITY]] = False
+
+    def of_slot(self, slot: Slot, sentence: Sentence) -> Array:
+        """The plan's records of the slot's kind; of those, the ones in the sentence's message, if there are any."""
+        mask = self._of_kind.get(slot.kind, np.zeros(len(self.rows), bool))
+        if sentence.message is None:
+            return mask
+        planned = np.zeros_like(mask)
+        planned[[self.positions[record] for record in sentence.message.records if record in self.positions]] = True
+        return narrowed(mask, planned)
+
+    def of_entities(self, rows: Sequence[int]) -> Array:
+        """S*: the records of the entities in a sentence."""
+        present = self.nameless.copy()
+        present[list(rows)] = True
+        return present[self.rows]
+
+    def meeting(self, demands: frozenset[str]) -> Array:
+        """The records that have all of these roles and traits."""
+        mask = np.ones(len(self.rows), bool)
+        for term in demands:
+            if term not in self._with_term:
+                in_roles = np.array([term in roles for roles in self.grid.roles])
+                self._with_term[term] = in_roles[self.rows] | np.array([term in each for each in self.grid.traits])
+            mask &= self._with_term[term]
+        return mask
+
+
+def narrowed(mask: Array, further: Array) -> Array:
+    """Both masks, or the first alone where that would leave nothing."""
+    both: Array = mask & further
+    return both if both.any() else mask

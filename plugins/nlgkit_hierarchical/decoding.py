@@ -1,0 +1,54 @@
+"""The template generator's side of the beam search."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from nlgkit import Plan, Template
+from nlgkit.neural.beam import Candidate, Search, State
+from nlgkit.neural.records import Grid, RecordBatch, pad
+from nlgkit.neural.vocabulary import END_OF_SENTENCE
+from nlgkit_hierarchical.network import TemplateGenerator
+
+
+def write_templates(network: TemplateGenerator, plans: Sequence[Plan]) -> list[Template]:
+    documents = TemplateSearch(network, plans).write(len(plans)) if plans else []
+    return [Template.of(plan, sentences) for plan, sentences in zip(plans, documents, strict=True)]
+
+
+class TemplateSearch(Search):
+    """Each plan is encoded once, for all its sentences and beams."""
+
+    def __init__(self, network: TemplateGenerator, plans: Sequence[Plan]) -> None:
+        super().__init__(network)
+        self.network, options = network, network.options
+        arrays = [network.records.arrays(Grid.of(plan, options.domain)) for plan in plans]
+        encoded = network.encoder(RecordBatch.of(arrays, self.device))
+        self.memories = encoded.steps
+        self.weight, self.bias = network.output.weight[self.writable[:-1]], network.output.bias[self.writable[:-1]]
+        self.sentence_inputs = network.first_input(encoded)
+        self.sentence_states = torch.zeros(2, options.layers, len(plans), options.width, device=self.device)
+        self.sentence_vectors = torch.zeros(len(plans), 1, options.width, device=self.device)
+
+    def begin(self, documents: Tensor) -> State:
+        hidden, cells = self.sentence_states[:, :, documents]
+        vectors, state = self.network.next_sentence(self.sentence_inputs[documents, None], (hidden, cells))
+        assert state is not None
+        self.sentence_states[:, :, documents] = torch.stack(state)
+        self.sentence_vectors[documents] = vectors
+        return (self.network.decoder.start(vectors),)
+
+    def focus(self, documents: Tensor) -> None:
+        self.memory = self.memories[documents]
+        self.guide = self.sentence_vectors[documents] + self.network.wanted_mark
+
+    def step(self, symbols: Tensor, state: State) -> tuple[Tensor, State]:
+        inputs = self.network.embedding(self.writable[symbols]) + self.guide
+        after = self.network.decoder.step(inputs, state[0], self.memory)
+        return nn.functional.linear(after[..., -1, :], self.weight, self.bias).log_softmax(-1), (after,)
+
+    def end(self, documents: Tensor, chosen: Sequence[Candidate]) -> None:
+        words = pad(([*self.writable[list(each.symbols)].tolist(), END_OF_SENTENCE] for each in chosen), self.device)
+        last_states = torch.stack([each.state[0] for each in chosen])
+        self.sentence_inputs[documents] = self.network.sentence_input(words, last_states)

@@ -1,0 +1,114 @@
+"""The hierarchical encoder-decoder of Li and Wan (2018), section 3.1, after Li, Luong and Jurafsky (2015)."""
+
+from collections.abc import Mapping, Sequence
+
+import attrs
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from nlgkit import Example
+from nlgkit.neural.layers import Encoded, by_length, lstm
+from nlgkit.neural.records import Array, Grid, RecordArrays, RecordBatch, pad, stack
+from nlgkit.neural.vocabulary import END_OF_DOCUMENT, END_OF_SENTENCE, PAD, START
+from nlgkit.neural.writing import Writer
+from nlgkit_hierarchical import Hierarchical
+
+SentenceState = tuple[Tensor, Tensor] | None
+
+
+@attrs.frozen
+class Document:
+    records: RecordArrays
+    targets: Array
+    """(sentences, words). Each sentence has its end; a last one is only the end of the document."""
+    marks: Sequence[int]
+
+
+class TemplateGenerator(Writer[Hierarchical, Document]):
+    def __init__(self, options: Hierarchical, vocabularies: Mapping[str, Sequence[str]]) -> None:
+        super().__init__(options, vocabularies)
+        self.opening = nn.Linear(options.width, options.width)
+        self.sentence_decoder = lstm(options.width, options)
+        self.sentence_norm = nn.LayerNorm(options.width)
+
+    def tensorise(self, example: Example) -> Document | None:
+        if not (sentences := example.template.sentences):
+            return None
+        targets = [[*self.words.encode(s.tokens[: self.options.max_sentence]), END_OF_SENTENCE] for s in sentences]
+        marks = self.marks_of(example)
+        return Document(
+            self.records.arrays(Grid.of(example.plan, self.options.domain)),
+            stack([np.array(words, np.int32) for words in [*targets, [END_OF_DOCUMENT]]]),
+            [*marks, marks[len(marks) // 2]],  # any mark but the last sentence's may precede the end
+        )
+
+    def size(self, item: Document) -> int:
+        return int(np.count_nonzero(item.targets))
+
+    def loss(self, items: Sequence[Document]) -> tuple[Tensor, int]:
+        encoded = self.encoder(RecordBatch.of([item.records for item in items], self.device))
+        targets = pad((item.targets for item in items), self.device)
+        marks = self.marks(self.hide_some(pad((item.marks for item in items), self.device)))
+        all_at_once = self.options.sentence_input == "words" and not self.options.input_feeding
+        outputs = (self._all_at_once if all_at_once else self._in_turn)(encoded, targets, marks)
+        wanted = targets[targets != PAD]
+        return nn.functional.cross_entropy(self.output(outputs), wanted, reduction="sum"), len(wanted)
+
+    def first_input(self, encoded: Encoded) -> Tensor:
+        """What the sentence decoder reads before the first sentence: (documents, width)."""
+        return torch.tanh(self.opening(encoded.summary))
+
+    def sentence_input(self, words: Tensor, last_states: Tensor | None = None) -> Tensor:
+        """What it reads after a sentence: (..., width), from its (..., words) or the word decoder's last state."""
+        if last_states is not None and self.options.sentence_input == "state":
+            return last_states[..., self.options.layers - 1, :]
+        bags = nn.functional.embedding_bag(words.flatten(0, -2), self.embedding.weight, mode="mean", padding_idx=PAD)
+        normal: Tensor = self.sentence_norm(bags).unflatten(0, words.shape[:-1])
+        return normal
+
+    def next_sentence(self, inputs: Tensor, state: SentenceState) -> tuple[Tensor, SentenceState]:
+        """Step the sentence decoder over (documents, sentences, width). Returns a vector for each sentence."""
+        vectors, state = self.sentence_decoder(self.decoder.dropout(inputs), state)
+        return vectors, state
+
+    def _all_at_once(self, encoded: Encoded, targets: Tensor, marks: Tensor) -> Tensor:
+        """targets: (documents, sentences, words). Returns the decoder's output for each real target."""
+        inputs = torch.cat([self.first_input(encoded)[:, None], self.sentence_input(targets[:, :-1])], 1)
+        lengths = (targets != PAD).sum(2)
+        real = lengths > 0
+        vectors, marks = self.next_sentence(inputs, None)[0][real], marks[real]
+        previous = _shifted(targets[real])
+
+        buckets, starts = by_length(lengths[real])
+        states = []
+        for members, longest in buckets:
+            words = self.embedding(previous[members, :longest]) + (vectors + marks)[members, None]
+            states.append(self.decoder.read(words, self.decoder.start(vectors[members])).flatten(0, 1))
+        places = (starts[:, None] + torch.arange(targets.size(2), device=self.device))[targets[real] != PAD]
+
+        # Attention runs on each document's words end to end, so its records are never copied for a sentence.
+        sizes = lengths.sum(1)
+        filled = torch.arange(int(sizes.max()), device=self.device) < sizes[:, None]
+        layout = torch.zeros_like(filled, dtype=torch.long).masked_scatter(filled, places)
+        hidden = nn.functional.embedding(layout, torch.cat(states))
+        return self.decoder.attend(hidden, encoded.steps)[filled]
+
+    def _in_turn(self, encoded: Encoded, targets: Tensor, marks: Tensor) -> Tensor:
+        """The same, a word at a time, as input feeding or the paper's sentence input requires."""
+        inputs, sentence_state, outputs = self.first_input(encoded), None, []
+        for words, mark in zip(targets.unbind(1), marks.unbind(1), strict=True):
+            vectors, sentence_state = self.next_sentence(inputs[:, None], sentence_state)
+            lengths = (words != PAD).sum(1)
+            embedded = self.embedding(_shifted(words)[:, : int(lengths.max())]) + vectors + mark[:, None]
+            states = [self.decoder.start(vectors)]
+            for step in embedded.split(1, 1):
+                states.append(self.decoder.step(step, states[-1], encoded.steps))
+            history = torch.cat(states, 1)
+            outputs.append(nn.functional.pad(history[:, 1:, -1], (0, 0, 0, words.size(1) - embedded.size(1))))
+            inputs = self.sentence_input(words, history[torch.arange(len(words), device=self.device), lengths])
+        return torch.stack(outputs, 1)[targets != PAD]
+
+
+def _shifted(words: Tensor) -> Tensor:
+    return nn.functional.pad(words[..., :-1], (1, 0), value=START)
