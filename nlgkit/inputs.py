@@ -78,6 +78,11 @@ class Input:
         first = self.data[0] if isinstance(self.data, list) and self.data else self.data
         return json.dumps(dict(first), default=str, skipkeys=True) if isinstance(first, Mapping) else ""
 
+    @property
+    def is_workbook(self) -> bool:
+        """Whether the file is a zip archive, as xlsx and ods are, or in the container of the older xls."""
+        return self.path is not None and self._start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
     def text(self) -> str:
         """The whole file, with its line ends as "\\n"."""
         with self.open() as file:

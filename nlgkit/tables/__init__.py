@@ -1,8 +1,21 @@
-"""Reading users' tables."""
+"""Reading users' tables: CSV, TSV, xlsx, JSON, JSON Lines and DataFrames, however they were saved or typed."""
 
-import attrs
+from nlgkit.tables.formats import Cell, Row, read_rows
+from nlgkit.tables.layout import Layout, plain_name
+from nlgkit.tables.records import tables_of
+from nlgkit.tables.sheets import Sheet, read_sheet
+from nlgkit.tables.times import clock_time, in_zone, time_zone
 
-
-@attrs.frozen
-class Layout:
-    """What a domain expects of a spreadsheet."""
+__all__ = [
+    "Cell",
+    "Layout",
+    "Row",
+    "Sheet",
+    "clock_time",
+    "in_zone",
+    "plain_name",
+    "read_rows",
+    "read_sheet",
+    "tables_of",
+    "time_zone",
+]

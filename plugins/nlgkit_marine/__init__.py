@@ -1,1 +1,22 @@
-"""."""
+"""Marine forecasts in the manner of SumTime-Mousam (Sripada, Reiter and Hawizy, 2005)."""
+
+import nlgkit
+from nlgkit_marine.domain import Marine
+from nlgkit_marine.met_norway import MetNorway
+from nlgkit_marine.open_meteo import OpenMeteo
+from nlgkit_marine.realizer import MarineRealizer
+
+
+@nlgkit.hookimpl
+def nlgkit_readers() -> list[type[nlgkit.Reader]]:
+    return [OpenMeteo, MetNorway]
+
+
+@nlgkit.hookimpl
+def nlgkit_domains() -> list[type[nlgkit.Domain]]:
+    return [Marine]
+
+
+@nlgkit.hookimpl
+def nlgkit_realizers() -> list[type[nlgkit.Realizer]]:
+    return [MarineRealizer]

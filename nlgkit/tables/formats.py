@@ -1,0 +1,153 @@
+"""From a file, or data in memory, to rows of cells."""
+
+import csv
+import io
+import itertools
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date, time, timedelta
+from typing import Any, NamedTuple, TypeAlias
+
+from nlgkit.errors import InputError
+from nlgkit.inputs import Input
+
+Cell: TypeAlias = str | int | float | date | time | timedelta | None
+"""Text, trimmed; what a workbook, JSON or a DataFrame holds as a number or a time; or None where empty."""
+
+_SEPARATORS = "\t;,|"
+_SNIFFED_ROWS = 200
+_JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\[\]])')
+
+
+class Row(NamedTuple):
+    """`number` is what the user would look for: the line of a text file, the row of a sheet, the item of a list."""
+
+    number: int
+    cells: tuple[Cell, ...]
+
+
+def read_rows(input: Input) -> dict[str, list[Row]]:
+    """The rows that are not empty, by sheet. Only a workbook names its sheets. Keys and labels make a row 0."""
+    sheets: Mapping[str, Iterable[tuple[int, Iterable[object]]]]
+    if hasattr(input.data, "itertuples"):
+        sheets = {"": _frame(input.data)}
+    elif input.path is None or _JSON_START.match(input.head):
+        sheets = {"": _items(list(input.json_items()), input.name)}
+    elif input.is_workbook:
+        sheets = _workbook(input)
+    else:
+        sheets = {"": _delimited(input.text(), input.name)}
+    return {name: _filled(rows) for name, rows in sheets.items()}
+
+
+def _filled(rows: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
+    made = (Row(number, tuple(map(_cell, cells))) for number, cells in rows)
+    return [row for row in made if row.cells.count(None) < len(row.cells)]
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, str):
+        return (value if value.isascii() else unicodedata.normalize("NFC", value).strip("\ufeff")).strip() or None
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if value is None or value != value:  # NaN and NaT differ from themselves
+        return None
+    if isinstance(value, int | float | date | time | timedelta):
+        return value
+    return str(value)
+
+
+def _frame(frame: Any) -> Iterator[tuple[int, Iterable[object]]]:
+    if any(frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    elif frame.index.dtype.kind not in "iu":
+        frame = frame.reset_index(names="time" if frame.index.dtype.kind in "Mm" else "entity", allow_duplicates=True)
+    yield 0, map(str, frame.columns)
+    yield from enumerate(frame.astype(object).where(frame.notna(), None).itertuples(index=False), 1)
+
+
+def _items(items: Sequence[Any], name: str) -> Iterator[tuple[int, Iterable[object]]]:
+    """Objects, one a row; lists, one a row; an object of columns; or an object that wraps a list of objects."""
+    if len(items) == 1 and isinstance(items[0], Mapping):
+        lists = {key: value for key, value in items[0].items() if isinstance(value, list | tuple) and value}
+        wrapped = [value for value in lists.values() if isinstance(value[0], Mapping)]
+        shared = {key: value for key, value in items[0].items() if not isinstance(value, list | tuple | Mapping)}
+        if len(wrapped) == 1:
+            items = [{**shared, **item} if isinstance(item, Mapping) else item for item in wrapped[0]]
+        elif len(lists) > 1 and len(lists) + len(shared) == len(items[0]):
+            if len({len(column) for column in lists.values()}) > 1:
+                lengths = ", ".join(f'"{key}" has {len(column)}' for key, column in lists.items())
+                raise InputError(f"{name}: the columns differ in length: {lengths}.")
+            items = [shared | dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    if all(isinstance(item, list | tuple) for item in items):
+        yield from enumerate(items, 1)
+        return
+    for number, item in enumerate(items, 1):
+        if not isinstance(item, Mapping):
+            raise InputError(f"{name}, row {number}: expected a row of named values, not {repr(item)[:40]}.")
+    rows = [dict(_flattened(item)) for item in items]
+    header = list(dict.fromkeys(key for row in rows for key in row))
+    yield 0, header
+    yield from ((number, map(row.get, header)) for number, row in enumerate(rows, 1))
+
+
+def _flattened(item: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in item.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _workbook(input: Input) -> dict[str, Iterable[tuple[int, Iterable[object]]]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with input.open() as file:
+            book = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
+        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+    except CalamineError as error:
+        raise InputError(f"{input.name}: not a workbook that can be read: {error}.") from error
+    return {name: enumerate(rows, 1) for name, rows in sheets.items()}
+
+
+def _delimited(text: str, name: str) -> Iterator[tuple[int, Iterable[object]]]:
+    lines = [line + "\n" for line in text.replace("\0", "").split("\n")]
+    if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):
+        separator, lines[0] = declared[1], ""
+    else:
+        separator = max(_SEPARATORS, key=lambda each: _regularity(lines, each))
+    try:
+        return iter(_parsed(lines, separator, name))
+    except InputError:
+        if separator != "\t":
+            raise
+        # Programs that write tabs seldom escape quotation marks.
+        return enumerate((line.split("\t") for line in lines), 1)
+
+
+def _parsed(lines: Sequence[str], separator: str, name: str) -> list[tuple[int, Iterable[object]]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    rows: list[tuple[int, Iterable[object]]] = []
+    number = 1
+    try:
+        for cells in reader:
+            rows.append((number, cells))
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{name}, row {number}: a quotation mark is unclosed or out of place ({error}).") from error
+    return rows
+
+
+def _regularity(lines: Sequence[str], separator: str) -> int:
+    """How many of the first rows a separator cuts into the same number of cells."""
+    widths: Counter[int] = Counter()
+    try:
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        widths.update(len(row) for row in itertools.islice(rows, _SNIFFED_ROWS) if len(row) > 1)
+    except csv.Error:
+        return 0
+    return max(widths.values(), default=0)

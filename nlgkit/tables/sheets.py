@@ -1,0 +1,107 @@
+"""Finding the header among a file's rows, and the rows of data below it."""
+
+import statistics
+from collections.abc import Collection, Iterator, Sequence
+
+import attrs
+
+from nlgkit.errors import InputError, note, suggest, warn
+from nlgkit.inputs import Input
+from nlgkit.tables.formats import Cell, Row, read_rows
+from nlgkit.tables.layout import Layout
+from nlgkit.values import Source
+
+_TITLE_ROWS = 50
+
+
+@attrs.frozen
+class Sheet:
+    """A header, and rows with one cell for each of its headings."""
+
+    file: str
+    header: tuple[str, ...]
+    rows: tuple[Row, ...] = attrs.field(repr=False)
+
+    @classmethod
+    def of(cls, file: str, header: Row, rows: Sequence[Row]) -> "Sheet":
+        """Fit rows to a header. Repeats of the header, comments and code fences are left out."""
+        headings = [as_text(cell) for cell in header.cells]
+        width = len(headings)
+        named = max(index for index, heading in enumerate(headings, 1) if heading)
+        fitted, short = [], []
+        for row in rows:
+            if row.cells == header.cells or _is_remark(row):
+                continue
+            if any(cell is not None for cell in row.cells[width:]):
+                problem = f"has {len(row.cells)} cells under {width} headings. Quote any value that holds the separator"
+                raise InputError(f"{Source(file, row.number)}: {problem}.")
+            if 1 < len(row.cells) < named:
+                short.append(row.number)
+            fitted.append(Row(row.number, (row.cells + (None,) * width)[:width]))
+        if short:
+            others = f", as do {len(short) - 1} more" if short[1:] else ""
+            warn(f"{Source(file, short[0])}: has fewer cells than the header{others}. The last columns are left empty.")
+        return cls(file, tuple(headings), tuple(fitted))
+
+    def named(self, required: Collection[str], optional: Collection[str] = ()) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row's number, and its text in some columns, found by name whatever their case. Empty is ""."""
+        layout = Layout(columns=dict.fromkeys([*required, *optional], ()))
+        columns = [layout.column(heading) for heading in self.header]
+        places = {column.name: index for index, column in enumerate(columns) if column.role == "value"}
+        if missing := [name for name in required if name not in places]:
+            raise InputError(f'{self.file}: has no column "{missing[0]}". Its columns: {", ".join(self.header)}.')
+        for row in self.rows:
+            yield (
+                row.number,
+                dict.fromkeys(optional, "") | {name: as_text(row.cells[at]) for name, at in places.items()},
+            )
+
+
+def as_text(cell: Cell) -> str:
+    """A cell as it was typed. Workbooks hold 7 as 7.0."""
+    return "" if cell is None else str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def read_sheet(source: object, layout: Layout | None = None) -> Sheet:
+    """Read any table: a path, an `Input`, a list of rows or a DataFrame. A layout's names help to find the header."""
+    input, layout = source if isinstance(source, Input) else Input.of(source), layout or Layout()
+    sheets = {name: rows for name, rows in read_rows(input).items() if rows}
+    if not sheets:
+        raise InputError(f"{input.name}: holds no data.")
+    if layout.sheet is None or "" in sheets:
+        name = max(sheets, key=lambda each: (_header(sheets[each], layout)[0], len(sheets[each][0].cells) > 1))
+        if others := [f'"{other}"' for other in sheets if other != name]:
+            note(f'{input.name}: read the sheet "{name}", and not {", ".join(others)}.')
+    elif (name := layout.sheet) not in sheets:
+        raise InputError(f'{input.name}: no sheet with data is called "{name}". {suggest(name, sheets)}')
+    rows = sheets[name]
+    _, start = _header(rows, layout)
+    if start:
+        note(f"{input.name}: the header is row {rows[start].number}; what is above it is not read.")
+    return Sheet.of(input.name, rows[start], rows[start + 1 :])
+
+
+def _header(rows: Sequence[Row], layout: Layout) -> tuple[int, int]:
+    """How many of the layout's names the header has, and its position among the rows."""
+    top = rows[: 1 if rows[0].number == 0 else _TITLE_ROWS]
+    if layout.columns or layout.timed:
+        known = [len({cell for cell in row.cells if isinstance(cell, str) and layout.knows(cell)}) for row in top]
+        if max(known) > 1:
+            return max(known), known.index(max(known))
+    # Otherwise it is the first row that is about as wide and as full as most.
+    filled = [[index for index, cell in enumerate(row.cells, 1) if cell is not None] for row in top]
+    width = statistics.median_high(places[-1] for places in filled)
+    full = (
+        index
+        for index, (row, places) in enumerate(zip(top, filled, strict=True))
+        if places[-1] >= width and len(places) >= min(max(width - 1, 2), width)
+        if all(isinstance(cell, str | None) for cell in row.cells) or index == 0
+    )
+    # A first row of several headings that is too narrow is still the header, if nothing sets it apart as a title.
+    start = next(full, 0)
+    return 0, 0 if start == 1 and len(filled[0]) == filled[0][-1] > 1 and top[1].number == top[0].number + 1 else start
+
+
+def _is_remark(row: Row) -> bool:
+    first = row.cells[0]
+    return len(row.cells) == 1 and isinstance(first, str) and first.startswith(("# ", "```"))

@@ -1,0 +1,147 @@
+"""The marine domain: from model output to one table a forecast, and from words to the forecast's layout."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from pathlib import Path
+
+import attrs
+
+import nlgkit
+from nlgkit import Table, option
+from nlgkit.series import SERIES, Series
+from nlgkit.tables import Layout, clock_time, time_zone
+from nlgkit_marine import realisation, sites
+from nlgkit_marine.clock import Clock, on_calendar
+from nlgkit_marine.control import Control, load_control
+from nlgkit_marine.conversion import Converter, estimates
+from nlgkit_marine.patterns import filled
+from nlgkit_marine.periods import periods
+from nlgkit_marine.tracks import by_type, field_types, tracks_of
+from nlgkit_marine.vocabulary import vocabulary
+
+MARINE_FIELDS = "marine fields"
+
+
+@attrs.frozen
+class Marine(nlgkit.Domain):
+    """Marine forecasts: wind, waves, weather, visibility, temperature and cloud, for each site and period."""
+
+    name = "marine"
+    provides = (SERIES, MARINE_FIELDS)
+
+    control: Path | None = option(None, "A control file, with your changes to the house style.")
+    start: str = option("00:00", "The time of day at which a period of dated data starts.")
+    hours: float = option(24.0, "The length of a period.", minimum=1, maximum=24 * 366)
+    zone: str | None = option(None, "The forecast's time zone, such as Europe/Oslo or UTC. Default: the file's own.")
+    data_zone: str | None = option(None, "The zone of times in a file that names none. Default: `zone`, or else UTC.")
+
+    def __attrs_post_init__(self) -> None:
+        if clock_time(self.start) is None:
+            raise nlgkit.OptionError("start", f'"{self.start}" is not a time of day, such as "06:00".')
+        for key, name in (("zone", self.zone), ("data_zone", self.data_zone)):
+            if name is not None and time_zone(name) is None:
+                raise nlgkit.OptionError(
+                    key, f'"{name}" is not a time zone. Write one like Europe/Oslo, UTC or +02:00.'
+                )
+        _ = self.style  # so that a bad control file is refused before any work starts
+
+    @cached_property
+    def style(self) -> Control:
+        return load_control(self.control)
+
+    def layout(self) -> Layout:
+        zone = self.data_zone or self.zone or "UTC"
+        return attrs.evolve(vocabulary().layout, zone=zone, renamed=self.style.columns)
+
+    def prepare(self, tables: Iterable[Table]) -> Iterator[Table]:
+        converter, told, empty = Converter(self.style), set(), []
+        for count, table in enumerate(self._periods(tables), 1):
+            records = converter.convert(table.records)
+            estimated = estimates(records, self.style)
+            table = attrs.evolve(table, records=[*records, *estimated])
+            file, present = table.metadata.get("file", table.id), by_type(table)
+            missing = [
+                name for name in self.style.order if not field_types(self.style.fields[name], present, self.style)
+            ]
+            if len(missing) == len(self.style.order):
+                empty.append(f"{file}: {table.id} has no data for any field of the forecast.")
+                continue
+            if missing and (file, *missing) not in told:
+                where = f" in {table.id}" if any(each[0] == file for each in told) else ""
+                nlgkit.note(f"{file}: left out for lack of data{where}: {', '.join(missing)}.")
+                told.add((file, *missing))
+            yield table
+        if empty and len(empty) == count:
+            raise nlgkit.InputError(empty[0])
+        for problem in empty:
+            nlgkit.warn(problem)
+
+    def _periods(self, tables: Iterable[Table]) -> Iterator[Table]:
+        """A table without dates is one period, and passes straight through. The rest may need merging first."""
+        dated = []
+        for table in map(_checked, tables):
+            if table.records and isinstance(table.records[0].time, datetime):
+                dated.append(table)
+                continue
+            if self.zone and time_zone(self.zone) != time_zone(str(table.metadata.get("zone", self.zone))):
+                nlgkit.warn(
+                    f"{table.metadata.get('file', table.id)}: times without dates cannot be moved to {self.zone}."
+                )
+            yield table
+        start, zone = clock_time(self.start) or timedelta(0), time_zone(self.zone) if self.zone else None
+        for site in sites.merged(dated):
+            yield from periods(site, start, timedelta(hours=self.hours), zone)
+
+    def series(self, table: Table) -> Sequence[Series]:
+        return [track.series for tracks in tracks_of(by_type(table), self.style).values() for track in tracks]
+
+    def slot_kind(self, record: nlgkit.Record) -> str | None:
+        return realisation.slot_kind(record)
+
+    def words(self, template: nlgkit.Template) -> Mapping[str, Sequence[nlgkit.Word]]:
+        sections = {}
+        for name, section in super().words(template).items():
+            sections[name] = [
+                nlgkit.Word(self._cased(word.text, not index or section[index - 1].text == "."), word.record)
+                for index, word in enumerate(section)
+            ]
+        return sections
+
+    def _cased(self, text: str, opens_sentence: bool) -> str:
+        if self.style.case == "sentence":
+            return text[:1].upper() + text[1:] if opens_sentence else text
+        return text.upper() if self.style.case == "upper" else text.lower()
+
+    def heading(self, table: Table) -> str:
+        heading = Clock.of(table, self.style).heading(table)
+        return heading.upper() if self.style.case == "upper" else heading
+
+    def label(self, section: str, table: Table) -> str:
+        if section not in self.style.fields or not self.style.fields[section].label:
+            return ""
+        style = self.style
+        last = {record.type: record for record in table.records}
+        types = field_types(style.fields[section], last, style)
+        units = dict.fromkeys(unit for type, role in types.items() if role != "swell" and (unit := style.unit(type)))
+        label = filled(style.fields[section].label, unit="/".join(style.unit_labels.get(u, u.upper()) for u in units))
+        if any(last[type].cells[0].type != type for type in types):
+            label += f" {style.words.estimate}"
+        return f"{label:{style.label_width - 1}} "
+
+
+def _checked(table: Table) -> Table:
+    """Tables that did not come from a reader may be in any order, and their times may have no zone."""
+    for record in table.records:
+        if record.time is None or record.type not in vocabulary().variables:
+            problem = "has no time" if record.time is None else "is no variable of a marine forecast"
+            raise nlgkit.InputError(f'{record.source or table.id}: "{record.type}" {problem}.')
+    if "file" in table.metadata:
+        return table
+    records = [
+        attrs.evolve(each, time=each.time.replace(tzinfo=UTC))
+        if isinstance(each.time, datetime) and not each.time.tzinfo
+        else each
+        for each in table.records
+    ]
+    return attrs.evolve(table, records=sorted(records, key=lambda record: on_calendar(record.time)))

@@ -1,0 +1,20 @@
+"""Patterns in the control file: words with {placeholders}."""
+
+import re
+from collections.abc import Sequence
+
+import nlgkit
+
+_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+
+
+def check_patterns(settings: object, **allowed: Sequence[str]) -> None:
+    """Refuse a placeholder that a key does not have."""
+    for key, names in allowed.items():
+        for name in _PLACEHOLDER.findall(getattr(settings, key)):
+            if name not in names:
+                raise nlgkit.OptionError(key, f"there is no {{{name}}} here. {nlgkit.suggest(name, names)}")
+
+
+def filled(pattern: str, **values: object) -> str:
+    return _PLACEHOLDER.sub(lambda match: str(values[match[1]]), pattern)

@@ -1,0 +1,200 @@
+"""Realisation: a field's phrases as one sentence, with its verbs, connectives and time phrases."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+
+import attrs
+
+from nlgkit import Record, Slot, Time
+from nlgkit_marine.clock import Clock
+from nlgkit_marine.control import Control, Field
+from nlgkit_marine.microplanning import Phrase, Range, Statement
+from nlgkit_marine.patterns import filled
+from nlgkit_marine.scales import Compass, Scale
+from nlgkit_marine.tracks import number
+from nlgkit_marine.vocabulary import ANGLE, CALM, vocabulary
+
+Token = str | Slot
+TIME = "time"
+
+
+def slot_kind(record: Record) -> str | None:
+    if record.type == TIME:
+        return TIME
+    if record.type not in vocabulary().variables:
+        return None
+    quantity = vocabulary().quantity(record.type)
+    return "category" if quantity is None else "direction" if quantity == ANGLE else "range"
+
+
+def slot(words: str, *records: Record, type: str | None = None) -> Slot:
+    """A slot for a record that holds these words and is derived from the records that they state."""
+    first = records[0]
+    unit = None if type or vocabulary().quantity(first.type) == ANGLE else first.unit
+    record = Record(first.entity, type or first.type, words, time=first.time, unit=unit, derived_from=records)
+    return Slot(slot_kind(record) or "", record=record)
+
+
+@attrs.frozen
+class Clause:
+    """A phrase in words, but for its connective and its time. Without a verb, it is an aside."""
+
+    time: datetime | None
+    verb: str
+    body: Sequence[Token]
+    records: Sequence[Record]
+    warns: bool = False
+    when: str = ""
+    """Words that replace the time phrase."""
+
+
+def joined(clauses: Sequence[Clause], field: Field, clock: Clock) -> list[Token]:
+    """Aggregation: "then" and its variants join clauses, but a repeated verb is dropped and makes a list."""
+    words, ellipsis = clock.control.words, clock.control.ellipsis
+    times = iter(clock.phrases([clause.time for clause in clauses if clause.time and not clause.when]))
+    connectives = itertools.cycle(words.connectives)
+    repeats = [False] + [
+        ellipsis.verb
+        and bool(clause.verb)
+        and clause.verb == before.verb
+        and not (clause.warns or clause.when or before.when)
+        for before, clause in itertools.pairwise(clauses)
+    ]
+    tokens: list[Token] = []
+    for index, clause in enumerate(clauses):
+        if repeats[index]:
+            tokens += (words.aside if any(repeats[index + 1 : index + 2]) else words.same_verb).split()
+        elif index and not clause.verb:
+            tokens += words.aside.split()
+        elif index and clauses[index - 1].time:
+            tokens += next(connectives).split()
+        tokens += [] if repeats[index] else clause.verb.split()
+        tokens += [*clause.body, *clause.when.split()]
+        if clause.time and not clause.when:
+            time = slot(next(times), *clause.records, type=TIME)
+            # Only the end of the period goes without saying, and never the time of a warning.
+            if not (ellipsis.last_time and clause.time == clock.end and not clause.warns):
+                tokens += [*field.preposition.split(), time]
+    return tokens
+
+
+@attrs.frozen
+class Wording:
+    """Lexical choice for the phrases of one table."""
+
+    control: Control
+    clock: Clock
+    columns: Mapping[str, Sequence[Record]]
+
+    def clauses(self, phrases: Sequence[Phrase]) -> Iterator[Clause]:
+        for index, phrase in enumerate(phrases):
+            opens = index == 0 and not phrase.warns
+            verb = "" if opens else self._verb(phrase)
+            body = self._body(phrase, aside=not verb and not opens)
+            records = [statement.record for statement in phrase.statements.values()]
+            yield Clause(None if opens else phrase.time, verb, body, records, phrase.warns, self._for_a_time(phrase))
+
+    def _for_a_time(self, phrase: Phrase) -> str:
+        style = self.control.for_a_time
+        if phrase.excursion is None:
+            return ""
+        part = style.when[int(self.clock.share(phrase.excursion) * len(style.when))] if style.when else ""
+        return f"{style.words} {part}"
+
+    def _verb(self, phrase: Phrase) -> str:
+        """A turn of the wind comes first, then a change of the main value, then of a detail."""
+        words = self.control.words
+        for statement in phrase.statements.values():
+            previous, track = statement.previous, statement.track
+            if track.role in ("gust", "swell") or statement.repeats:
+                continue
+            if previous is None or (verb := self._change(statement, previous)) is None:
+                return words.becoming
+            slow = phrase.takes and phrase.takes / timedelta(hours=1) >= words.gradual_hours
+            steady = slow and not phrase.excursion and track.unbroken(previous.index, statement.index)
+            return f"{words.gradually} {verb}" if steady else verb
+        return ""
+
+    def _change(self, statement: Statement, previous: Statement) -> str | None:
+        """None where no one verb agrees with both the data and the words."""
+        track, words = statement.track, self.control.words
+        now, before = track.series.levels[statement.index], track.series.levels[previous.index]
+        if now is None or before is None or track.scale is None:
+            return None
+        if isinstance(track.scale, Compass):
+            # Beyond this, the two names could suggest the other way round.
+            if round(abs(now - before), 6) > 180 - track.scale.sector or not track.unbroken(
+                previous.index, statement.index
+            ):
+                return None
+            return words.veering if now > before else words.backing
+        assert statement.range
+        assert previous.range
+        moves = (now - before, statement.range.low - previous.range.low, _rise(previous.range, statement.range))
+        return track.scale.rising if min(moves) >= 0 else track.scale.falling if max(moves) <= 0 else None
+
+    def _body(self, phrase: Phrase, aside: bool) -> list[Token]:
+        words, direction, main = self.control.words, phrase.part("direction"), phrase.part("main")
+        tokens: list[Token] = []
+        for statement in phrase.statements.values():
+            role, record = statement.track.role, statement.record
+            if direction and direction.record.value == CALM and main and main.range:
+                calm = main.range.high <= self.control.wind.calm
+                if statement is direction:
+                    tokens.append(slot(words.calm if calm else words.variable, record))
+                if statement is direction or (statement is main and calm):
+                    continue
+            if role == "gust":
+                tokens += [*words.gusts.split(), *(self._gust_verb(statement).split() if aside else ())]
+            elif role == "swell" and statement is phrase.part("swell"):
+                tokens += (words.mainly if self._swell_leads(record.time) else words.together).split()
+            tokens += self._stated(statement)
+            if role == "swell" and statement.range:
+                tokens += words.seconds.split()
+        return tokens + (words.swell.split() if phrase.part("swell") else [])
+
+    def _gust_verb(self, gust: Statement) -> str:
+        scale = gust.track.scale
+        assert isinstance(scale, Scale)
+        if gust.previous is None:
+            return scale.rising if gust.crosses else ""
+        return self._change(gust, gust.previous) or ""
+
+    def _swell_leads(self, time: Time | None) -> bool:
+        """Whether the swell makes up most of the sea."""
+        swell, sea = (
+            [number(record) for record in self.columns.get(type, ()) if record.time == time]
+            for type in ("swell_height", "wave_height")
+        )
+        return bool(swell and sea) and swell[0] >= sea[0] * self.control.swell.mainly
+
+    def _stated(self, statement: Statement) -> list[Token]:
+        record, scale = statement.record, statement.track.scale
+        if isinstance(scale, Scale):
+            assert statement.range
+            stated = slot(self._range(statement.range, scale, record.type), record, *statement.range.beyond)
+            return [stated, *scale.warning_words(number(record)).split()]
+        if scale is None:
+            return [slot(str(record.value), record)]
+        if isinstance(record.value, str):
+            return [slot(getattr(self.control.words, record.value), record)]
+        points = vocabulary().compass
+        return [slot(points[round(scale.bearing(record.value) / 360 * len(points))], record)]
+
+    def _range(self, range: Range, scale: Scale, type: str) -> str:
+        words = self.control.words
+        least, most = vocabulary().limits(vocabulary().variables[type].scale or "", self.control.unit(type) or "")
+        low, high = max(range.low, least), range.high if math.isinf(range.high) else min(range.high, most)
+        if low == high:
+            return scale.written(low)
+        if math.isinf(high):
+            return filled(words.open_range, low=scale.written(low))
+        pattern = words.negative_range if low < 0 else scale.from_zero if low == 0 and scale.from_zero else words.range
+        return filled(pattern, low=scale.written(low), high=scale.written(high))
+
+
+def _rise(before: Range, after: Range) -> float:
+    """How far the top of a range moves. Two open ranges have the same top."""
+    return 0 if before.high == after.high else after.high - before.high

@@ -1,0 +1,147 @@
+"""The series behind each field of a forecast."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import Literal
+
+import attrs
+
+from nlgkit import Record, Table
+from nlgkit.series import Series
+from nlgkit_marine.clock import on_calendar
+from nlgkit_marine.control import Control, Field, Wind
+from nlgkit_marine.scales import Compass, Scale
+from nlgkit_marine.vocabulary import CALM, VARIABLE, WEATHER, vocabulary
+
+Role = Literal["direction", "main", "detail", "gust", "swell"]
+ROLES: tuple[Role, ...] = ("direction", "main", "detail", "gust", "swell")
+"""In the order that a phrase has them."""
+
+_SHORTEST_CALM = timedelta(hours=3)
+
+
+@attrs.frozen(eq=False)
+class Track:
+    """A series, its part in a field, and its scale: none for a category."""
+
+    series: Series
+    role: Role
+    scale: Scale | Compass | None
+
+    @property
+    def type(self) -> str:
+        return self.series.records[0].type
+
+    def time(self, index: int) -> datetime:
+        return on_calendar(self.series.records[index].time)
+
+    def number(self, index: int) -> float:
+        return number(self.series.records[index])
+
+    def band(self, index: int) -> int:
+        return self.series.band(self.series.records[index].value)
+
+    def unbroken(self, start: int, end: int) -> bool:
+        """Whether there are numbers all the way from one record to another."""
+        gap = any(start < index <= end for index in self.series.resumptions)
+        return not gap and None not in self.series.levels[start : end + 1]
+
+
+def number(record: Record) -> float:
+    assert not isinstance(record.value, str)
+    return record.value
+
+
+def by_type(table: Table) -> dict[str, list[Record]]:
+    columns: dict[str, list[Record]] = {}
+    for record in table.records:
+        columns.setdefault(record.type, []).append(record)
+    return columns
+
+
+def field_types(field: Field, present: Mapping[str, object], control: Control) -> dict[str, Role]:
+    """The variables that a field is written from, in a table that has those `present`. None, if it is left out."""
+    types: dict[str, Role] = {}
+    for wanted in (field.variable, *field.also):
+        type = control.stand_ins[wanted].use if wanted not in present and wanted in control.stand_ins else wanted
+        if type in present:
+            types.setdefault(type, "main" if wanted == field.variable else vocabulary().variables[type].role)
+    if "main" not in types.values():
+        # Gusts alone still make a field: they may be a gale.
+        return {type: role for type, role in types.items() if role == "gust"}
+    return dict(sorted(types.items(), key=lambda item: ROLES.index(item[1])))
+
+
+def tracks_of(columns: Mapping[str, Sequence[Record]], control: Control) -> dict[str, list[Track]]:
+    """The tracks of each field that has data."""
+    fields = {name: list(_tracks(name, columns, control)) for name in control.order}
+    return {name: tracks for name, tracks in fields.items() if tracks}
+
+
+def _tracks(name: str, columns: Mapping[str, Sequence[Record]], control: Control) -> Iterator[Track]:
+    field = control.fields[name]
+    types = field_types(field, columns, control)
+    main = next((columns[type] for type, role in types.items() if role == "main"), ())
+    for type, role in types.items():
+        records = columns[type]
+        if role not in ("main", "gust"):
+            first, last = on_calendar(main[0].time), on_calendar(main[-1].time)
+            records = [record for record in records if first <= on_calendar(record.time) <= last]
+        if role == "direction" and records and vocabulary().quantity(main[0].type) == "speed":
+            records = _with_light_winds(records, main, control.wind)
+        if role == "swell":
+            flat = {
+                each.time for key in ("swell_height", "swell_period") for each in columns.get(key, ()) if not each.value
+            }
+            records = [record for record in records if record.time not in flat]
+        if records:
+            yield _track(Series(name, tuple(records), gap=control.gap, limit=field.phrases), role, control)
+
+
+def _track(series: Series, role: Role, control: Control) -> Track:
+    type = series.records[0].type
+    name = vocabulary().variables[type].scale
+    if name is None:
+        conditions = {str(record.value) for record in series.records} if type == WEATHER else set()
+        alerts = {each for each in conditions if any(word.lower() in each for word in control.weather.warnings)}
+        return Track(attrs.evolve(series, alerts=alerts), role, None)
+    if compass := control.directions.get(name):
+        return Track(attrs.evolve(series, tolerance=compass.tolerance, cycle=360), role, compass)
+    scale = control.scales[name]
+    series = attrs.evolve(series, tolerance=scale.tolerance, thresholds=scale.thresholds, ceiling=scale.ceiling)
+    return Track(series, role, scale)
+
+
+def _with_light_winds(directions: Sequence[Record], speeds: Sequence[Record], wind: Wind) -> list[Record]:
+    """Directions, with "calm" for a spell of no wind, and "variable" for a spell of light wind that shifts about."""
+    marked = {record.time: record for record in directions}
+
+    def mark(spell: Sequence[Record], state: str) -> None:
+        for speed in spell:
+            cells = (marked[speed.time], speed) if speed.time in marked else (speed,)
+            marked[speed.time] = Record(speed.entity, directions[0].type, state, time=speed.time, derived_from=cells)
+
+    def still(speed: Record) -> bool:
+        return number(speed) < wind.calm
+
+    # A file may say "calm" of a wind that has a speed; the speed is believed.
+    mark(
+        [each for each in speeds if each.time in marked and marked[each.time].value == CALM and not still(each)],
+        VARIABLE,
+    )
+    for light, group in itertools.groupby(speeds, lambda speed: number(speed) <= wind.light):
+        spell = list(group)
+        if not light:
+            continue
+        given = tuple(marked[speed.time] for speed in spell if speed.time in marked)
+        levels = Series("", given, cycle=360).levels
+        bearings = [level for level in levels if level is not None]
+        if None in levels or (bearings and round(max(bearings) - min(bearings), 6) > wind.shifting_degrees):
+            mark(spell, VARIABLE)
+        for calm, group in itertools.groupby(spell, still):
+            lull = list(group)
+            lasts = on_calendar(lull[-1].time) - on_calendar(lull[0].time)
+            if calm and (len(lull) == len(spell) or lasts >= _SHORTEST_CALM):
+                mark(lull, CALM)
+    return sorted(marked.values(), key=lambda record: on_calendar(record.time))

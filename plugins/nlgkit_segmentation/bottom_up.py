@@ -1,0 +1,82 @@
+"""Bottom-up segmentation: start with a segment between each pair of neighbours, and keep making the cheapest merge."""
+
+import heapq
+import itertools
+import math
+from collections.abc import Callable, Collection
+
+from nlgkit.series import Series, curve_at
+
+Cost = Callable[[int, int], float]
+"""The cost of one segment between two points, in tolerances: up to 1 is within the error function."""
+
+_HALF_TURN = 2.0
+"""The least cost of a segment that turns so far that its ends no longer show which way it went."""
+
+_CATEGORY_SHARES = 8
+"""Giving one of this many equal shares of a series the wrong category costs as much as one tolerance."""
+
+
+def segment(series: Series) -> list[int]:
+    """The positions of a series' break points: every record lies within tolerance of the line between two of them."""
+    fixed = set(anchors(series))
+    kinds = [
+        record.value if level is None else None for record, level in zip(series.records, series.levels, strict=True)
+    ]
+    for index, (before, after) in enumerate(itertools.pairwise(kinds), 1):
+        if before != after:
+            fixed.update((index - 1, index) if before is None else (index,))
+    return merge(len(series.records), error_function(series), fixed, dearest=1.0)
+
+
+def anchors(series: Series) -> list[int]:
+    """The positions that no summary may drop: each crossing, and both ends of each gap."""
+    return [*series.crossings, *(index - side for index in series.resumptions for side in (0, 1))]
+
+
+def merge(count: int, cost: Cost, fixed: Collection[int], *, dearest: float = math.inf, keep: int = 0) -> list[int]:
+    """Which of `count` points are left when the next merge would cost over `dearest`, or only `keep` could go.
+
+    The ends and the `fixed` points always stay. A merge costs as much time as its segment is long, so among equal
+    costs the shortest goes first: segments then grow evenly, and even a flat series takes O(n log n).
+    """
+    before, after = list(range(-1, count - 1)), list(range(1, count + 1))
+    heap = [(cost(point - 1, point + 1), 2, point) for point in range(1, count - 1) if point not in fixed]
+    heapq.heapify(heap)
+    free = len(heap)
+    while free > keep and heap[0][0] <= dearest:
+        _, length, point = heapq.heappop(heap)
+        left, right = before[point], after[point]
+        if right - left != length:  # a neighbour has gone since this entry was made
+            continue
+        after[left], before[right], after[point] = right, left, -1
+        free -= 1
+        for neighbour in (left, right):
+            if 0 < neighbour < count - 1 and neighbour not in fixed:
+                start, end = before[neighbour], after[neighbour]
+                heapq.heappush(heap, (cost(start, end), end - start, neighbour))
+    return [point for point in range(count) if after[point] >= 0]
+
+
+def error_function(series: Series) -> Cost:
+    """The cost of a segment: the largest error of a point on it, as a share of that point's tolerance."""
+    moments, levels, values = series.moments, series.levels, [record.value for record in series.records]
+    tolerances = [1.0 if isinstance(value, str) else curve_at(series.tolerance, value) or 1e-9 for value in values]
+    half_turn = series.cycle / 2 if series.cycle else math.inf
+
+    def cost(start: int, end: int) -> float:
+        first, last, origin = levels[start], levels[end], moments[start]
+        if first is None:
+            return sum(value != values[start] for value in values[start:end]) * _CATEGORY_SHARES / len(values)
+        rise = 0.0 if last is None else last - first
+        slope = rise / (moments[end] - origin or 1)
+        worst, categories = (_HALF_TURN if round(abs(rise), 6) >= half_turn else 0.0), 0
+        for index in range(start + 1, end):
+            if (level := levels[index]) is None:
+                categories += 1
+            elif (error := abs(level - first - slope * (moments[index] - origin)) / tolerances[index]) > worst:
+                worst = error
+        # Rounded, so that noise in the last digit neither breaks a tie nor refuses an error equal to the tolerance.
+        return round(max(worst, categories * _CATEGORY_SHARES / len(values)), 6)
+
+    return cost

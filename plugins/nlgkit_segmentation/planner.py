@@ -1,0 +1,65 @@
+"""The planner: each section's series are segmented separately, and their break points joined."""
+
+import bisect
+from collections.abc import Sequence
+
+import attrs
+
+import nlgkit
+from nlgkit.series import BREAK_POINTS, SERIES, Series
+from nlgkit_segmentation.bottom_up import anchors, error_function, merge, segment
+
+
+@attrs.frozen
+class Segmentation(nlgkit.Planner):
+    """Choose the points where series bend, by bottom-up segmentation (Sripada et al., 2005).
+
+    The domain supplies the series and their error functions. Each message holds a section's records at one chosen
+    time. Its kind is "start", "resumption" after a gap, "crossing" of a threshold, or else "point".
+    """
+
+    name = "segmentation"
+    needs = (SERIES,)
+    provides = (BREAK_POINTS,)
+
+    def plan(self, table: nlgkit.Table) -> nlgkit.Plan:
+        sections: dict[str, list[Series]] = {}
+        for series in self.domain.series(table):
+            if series.records:
+                sections.setdefault(series.section, []).append(series)
+        return nlgkit.Plan(table, {name: _messages(group) for name, group in sections.items()})
+
+
+def _messages(group: Sequence[Series]) -> tuple[nlgkit.Message, ...]:
+    moments = _within_limit(sorted({each.moments[index] for each in group for index in segment(each)}), group)
+    kinds = {each.moments[index]: "crossing" for each in group for index in each.crossings}
+    kinds |= {each.moments[index]: "resumption" for each in group for index in each.resumptions}
+    kinds[moments[0]] = "start"
+    lookups = [dict(zip(each.moments, each.records, strict=True)) for each in group]
+    return tuple(
+        nlgkit.Message(kinds.get(moment, "point"), [records[moment] for records in lookups if moment in records])
+        for moment in moments
+    )
+
+
+def _within_limit(moments: list[float], group: Sequence[Series]) -> list[float]:
+    """Go on merging past the tolerances, all series at once, until the section is within its limit."""
+    limit = min((each.limit for each in group if each.limit is not None), default=len(moments))
+    if len(moments) <= limit:
+        return moments
+    anchored = {each.moments[index] for each in group for index in anchors(each)}
+    starts = {each.moments[0] for each in group}
+    errors = [(each.moments, error_function(each)) for each in group]
+
+    def cost(start: int, end: int) -> float:
+        return max(
+            error(
+                max(bisect.bisect_right(own, moments[start]) - 1, 0),
+                min(bisect.bisect_left(own, moments[end]), len(own) - 1),
+            )
+            for own, error in errors
+        )
+
+    fixed = {point for point, moment in enumerate(moments) if moment in anchored or moment in starts}
+    kept = [moments[point] for point in merge(len(moments), cost, fixed, keep=max(limit - len(starts) - 1, 0))]
+    return kept[:-1] if limit <= len(starts) and len(moments) - 1 not in fixed else kept
