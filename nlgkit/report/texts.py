@@ -1,0 +1,59 @@
+"""The page of `generate -f html`: each text beside its table."""
+
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from nlgkit.domain import Domain
+from nlgkit.report.grid import Grid
+from nlgkit.report.marks import Mark, span_marks
+from nlgkit.report.pages import render
+from nlgkit.report.plots import Plot
+from nlgkit.values import Text
+
+
+@attrs.frozen
+class _Line:
+    """A line of a text: any label, the place of the rest, and the plots of its section."""
+
+    label: str
+    start: int
+    end: int
+    plots: Sequence[Plot]
+
+
+@attrs.frozen
+class _Document:
+    text: Text
+    grid: Grid
+    marks: Sequence[Mark]
+    lines: Sequence[_Line]
+
+
+def texts_page(texts: Sequence[Text], domain: Domain) -> str:
+    """One self-contained page, on which pointing at a name or a number lights up its cells."""
+    return render("texts.html", ids=[text.id for text in texts], documents=(_document(text, domain) for text in texts))
+
+
+def _document(text: Text, domain: Domain) -> _Document:
+    grid, plan = Grid.of(text.table), text.template.plan
+    plots: dict[str, list[Plot]] = {}
+    for series in domain.series(text.table):
+        planned = {record for message in plan.sections.get(series.section, ()) for record in message.records}
+        if series.records:
+            plots.setdefault(series.section, []).append(Plot.of(series, planned, grid))
+    return _Document(text, grid, span_marks(text, grid), list(_lines(text, plots)))
+
+
+def _lines(text: Text, plots: dict[str, list[Plot]]) -> Iterator[_Line]:
+    sections, start = list(text.sections.items()), 0
+    for line in text.text.split("\n"):
+        end = start + len(line)
+        if sections and line.endswith(sections[0][1]):
+            name, words = sections.pop(0)
+            yield _Line(line.removesuffix(words).strip(), end - len(words), end, plots.pop(name, []))
+        else:
+            yield _Line("", start, end, [])
+        start = end + 1
+    if plots:
+        yield _Line("", 0, 0, [plot for section in plots.values() for plot in section])
