@@ -76,7 +76,7 @@ def read_sheet(source: object, layout: Layout | None = None) -> Sheet:
         raise InputError(f'{input.name}: no sheet with data is called "{name}". {suggest(name, sheets)}')
     rows = sheets[name]
     _, start = _header(rows, layout)
-    if start:
+    if not all(str(row.cells[0]).startswith("#") for row in rows[:start]):
         note(f"{input.name}: the header is row {rows[start].number}; what is above it is not read.")
     return Sheet.of(input.name, rows[start], rows[start + 1 :])
 

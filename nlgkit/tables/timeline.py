@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta, tzinfo
+from datetime import timedelta, tzinfo
 
 from nlgkit.errors import InputError, note, warn
 from nlgkit.tables import times
@@ -77,12 +77,11 @@ class Timeline:
         if zone := times.time_zone(self.unit):
             return zone
         if self._first("zone"):
+            taken = f"are taken as {self.layout.zone}"
             if re.fullmatch(r"(?i:local.*)|[A-Z]{1,4}T", self.unit):
-                warn(
-                    f'{self.sheet.file}: "{self.unit}" does not say which zone; the times are taken as {self.layout.zone}.'
-                )
+                warn(f'{self.sheet.file}: "{self.unit}" does not say which zone, so the times {taken}.')
             else:
-                note(f"{self.sheet.file}: the times name no zone, and are taken as {self.layout.zone}.")
+                note(f"{self.sheet.file}: the times name no zone, and {taken}.")
         if zone := times.time_zone(self.layout.zone):
             return zone
         raise InputError(f'{self.sheet.file}: "{self.layout.zone}" is not a time zone.')
@@ -91,7 +90,7 @@ class Timeline:
         read = list(zip(rows, moments, zones, strict=True))
         if moments[0][:2] > moments[-1][:2]:
             read.reverse()
-        timed: list[tuple[datetime, Row]] = []
+        timed: list[tuple[Time, Row]] = []
         seen = set()
         for row, (day, clock, _), zone in read:
             assert day is not None
@@ -100,7 +99,7 @@ class Timeline:
             except ValueError as error:
                 raise InputError(f"{self.source(row)}: this time {error}.") from None
             seen.add((day, clock))
-        return list(sorted(timed, key=lambda each: each[0]))  # noqa: C413
+        return sorted(timed, key=lambda each: each[0])
 
     def _undated(
         self, rows: Sequence[Row], moments: Sequence[Moment], zones: Sequence[tzinfo]

@@ -55,24 +55,23 @@ class Marine(nlgkit.Domain):
         return attrs.evolve(vocabulary().layout, zone=zone, renamed=self.style.columns)
 
     def prepare(self, tables: Iterable[Table]) -> Iterator[Table]:
-        converter, told, empty = Converter(self.style), set(), []
-        for count, table in enumerate(self._periods(tables), 1):
-            records = converter.convert(table.records)
-            estimated = estimates(records, self.style)
-            table = attrs.evolve(table, records=[*records, *estimated])
-            file, present = table.metadata.get("file", table.id), by_type(table)
-            missing = [
-                name for name in self.style.order if not field_types(self.style.fields[name], present, self.style)
-            ]
-            if len(missing) == len(self.style.order):
+        converter, order = Converter(self.style), self.style.order
+        told: dict[str, set[str]] = {}
+        empty: list[str] = []
+        for period in self._periods(tables):
+            records = converter.convert(period.records)
+            table = attrs.evolve(period, records=[*records, *estimates(records, self.style)])
+            file, columns = sites.file_of(table), by_type(table)
+            missing = [name for name in order if not field_types(self.style.fields[name], columns, self.style)]
+            if len(missing) == len(order):
                 empty.append(f"{file}: {table.id} has no data for any field of the forecast.")
                 continue
-            if missing and (file, *missing) not in told:
-                where = f" in {table.id}" if any(each[0] == file for each in told) else ""
-                nlgkit.note(f"{file}: left out for lack of data{where}: {', '.join(missing)}.")
-                told.add((file, *missing))
+            if new := [name for name in missing if name not in told.get(file, ())]:
+                where = f", first in {table.id}" if file in told else ""
+                nlgkit.note(f"{file}: left out for lack of data{where}: {', '.join(new)}.")
+            told.setdefault(file, set()).update(new)
             yield table
-        if empty and len(empty) == count:
+        if empty and not told:
             raise nlgkit.InputError(empty[0])
         for problem in empty:
             nlgkit.warn(problem)
@@ -85,9 +84,7 @@ class Marine(nlgkit.Domain):
                 dated.append(table)
                 continue
             if self.zone and time_zone(self.zone) != time_zone(str(table.metadata.get("zone", self.zone))):
-                nlgkit.warn(
-                    f"{table.metadata.get('file', table.id)}: times without dates cannot be moved to {self.zone}."
-                )
+                nlgkit.warn(f"{sites.file_of(table)}: times without dates cannot be moved to {self.zone}.")
             yield table
         start, zone = clock_time(self.start) or timedelta(0), time_zone(self.zone) if self.zone else None
         for site in sites.merged(dated):
@@ -120,12 +117,11 @@ class Marine(nlgkit.Domain):
     def label(self, section: str, table: Table) -> str:
         if section not in self.style.fields or not self.style.fields[section].label:
             return ""
-        style = self.style
-        last = {record.type: record for record in table.records}
-        types = field_types(style.fields[section], last, style)
+        style, columns = self.style, by_type(table)
+        types = field_types(style.fields[section], columns, style)
         units = dict.fromkeys(unit for type, role in types.items() if role != "swell" and (unit := style.unit(type)))
         label = filled(style.fields[section].label, unit="/".join(style.unit_labels.get(u, u.upper()) for u in units))
-        if any(last[type].cells[0].type != type for type in types):
+        if any(columns[type][0].cells[0].type != type for type in types):
             label += f" {style.words.estimate}"
         return f"{label:{style.label_width - 1}} "
 

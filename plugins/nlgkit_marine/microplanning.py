@@ -103,6 +103,10 @@ class _Selection:
     def __init__(self, tracks: Sequence[Track], control: Control) -> None:
         self.tracks, self.control = tracks, control
         self.main = next((track for track in tracks if track.role == "main"), None)
+        speeds = self.main.series.records if self.main else ()
+        self.light = {
+            each.time for each in speeds if not isinstance(each.value, str) and each.value <= control.wind.light
+        }
         self.said: dict[Track, Statement] = {}
         self.seen: dict[Track, int] = {}
 
@@ -167,7 +171,8 @@ class _Selection:
         if now is None or before is None or track.scale is None:
             return statement.record.value != previous.record.value
         if isinstance(track.scale, Compass):
-            return track.scale.differ(now - before)
+            light = {statement.record.time, previous.record.time} <= self.light and track.role == "direction"
+            return track.scale.differ(now - before, self.control.wind.shifting_degrees if light else 0)
         change = curve_at(track.scale.change, min(now, before))
         since_said = round(abs(now - before), 6)
         since_seen = round(abs(now - (track.series.levels[self.seen[track]] or 0)), 6)

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 import attrs
@@ -13,7 +13,7 @@ from nlgkit_marine.control import Control, Field
 from nlgkit_marine.microplanning import Phrase, Range, Statement
 from nlgkit_marine.patterns import filled
 from nlgkit_marine.scales import Compass, Scale
-from nlgkit_marine.tracks import number
+from nlgkit_marine.tracks import Columns, number
 from nlgkit_marine.vocabulary import ANGLE, CALM, vocabulary
 
 Token = str | Slot
@@ -49,19 +49,17 @@ class Clause:
     when: str = ""
     """Words that replace the time phrase."""
 
+    def echoes(self, before: "Clause") -> bool:
+        """Whether its verb can be understood from the clause before. A short excursion interrupts the list."""
+        return bool(self.verb) and self.verb == before.verb and not (self.when or before.when)
+
 
 def joined(clauses: Sequence[Clause], field: Field, clock: Clock) -> list[Token]:
     """Aggregation: "then" and its variants join clauses, but a repeated verb is dropped and makes a list."""
     words, ellipsis = clock.control.words, clock.control.ellipsis
     times = iter(clock.phrases([clause.time for clause in clauses if clause.time and not clause.when]))
     connectives = itertools.cycle(words.connectives)
-    repeats = [False] + [
-        ellipsis.verb
-        and bool(clause.verb)
-        and clause.verb == before.verb
-        and not (clause.warns or clause.when or before.when)
-        for before, clause in itertools.pairwise(clauses)
-    ]
+    repeats = [False] + [ellipsis.verb and clause.echoes(before) for before, clause in itertools.pairwise(clauses)]
     tokens: list[Token] = []
     for index, clause in enumerate(clauses):
         if repeats[index]:
@@ -86,13 +84,16 @@ class Wording:
 
     control: Control
     clock: Clock
-    columns: Mapping[str, Sequence[Record]]
+    columns: Columns
 
     def clauses(self, phrases: Sequence[Phrase]) -> Iterator[Clause]:
+        only_gusts = not any(phrase.part("main") for phrase in phrases)
         for index, phrase in enumerate(phrases):
             opens = index == 0 and not phrase.warns
             verb = "" if opens else self._verb(phrase)
             body = self._body(phrase, aside=not verb and not opens)
+            if index and only_gusts and (gust := phrase.part("gust")):
+                verb, body = self._gust_verb(gust), self._stated(gust)
             records = [statement.record for statement in phrase.statements.values()]
             yield Clause(None if opens else phrase.time, verb, body, records, phrase.warns, self._for_a_time(phrase))
 

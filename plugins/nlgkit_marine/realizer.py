@@ -1,7 +1,7 @@
 """The marine realizer: micro-planning, then realisation, one field at a time."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import attrs
 
@@ -12,7 +12,7 @@ from nlgkit_marine.domain import MARINE_FIELDS, Marine
 from nlgkit_marine.microplanning import OPENING, microplan
 from nlgkit_marine.patterns import filled
 from nlgkit_marine.realisation import Token, Wording, joined
-from nlgkit_marine.tracks import Track, by_type, tracks_of
+from nlgkit_marine.tracks import Columns, Track, by_type, tracks_of
 from nlgkit_marine.vocabulary import WEATHER
 from nlgkit_marine.weather import weather_clauses
 
@@ -43,9 +43,7 @@ class MarineRealizer(nlgkit.Realizer):
         return nlgkit.Template(plan, sections)
 
 
-def _gaps(
-    tracks: Sequence[Track], columns: Mapping[str, Sequence[nlgkit.Record]], clock: Clock
-) -> Iterator[list[Token]]:
+def _gaps(tracks: Sequence[Track], columns: Columns, clock: Clock) -> Iterator[list[Token]]:
     """A sentence for each variable that has long gaps, unless they are the main variable's too."""
     words = clock.control.words
     told: list[str] = []

@@ -175,9 +175,9 @@ class Compass:
     def sector(self) -> float:
         return 360 / self.points
 
-    def differ(self, turn: float) -> bool:
+    def differ(self, turn: float, least: float) -> bool:
         """Whether two directions this far apart are worth telling apart. If so, they have different names."""
-        return round(abs((turn + 180) % 360 - 180), 6) >= max(self.change, self.sector)
+        return round(abs((turn + 180) % 360 - 180), 6) >= max(least, self.change, self.sector)
 
     def bearing(self, degrees: float) -> float:
         """The nearest of the compass's points."""

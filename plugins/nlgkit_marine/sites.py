@@ -19,7 +19,7 @@ def position(table: Table) -> tuple[float, float] | None:
     degrees = []
     for name, low, high in (("latitude", -90, 90), ("longitude", -180, 360)):
         if isinstance(value := table.metadata[name], str) or not low <= value <= high:
-            raise nlgkit.InputError(f'{_file(table)}: the {name} "{value}" is not a number from {low} to {high}.')
+            raise nlgkit.InputError(f'{file_of(table)}: the {name} "{value}" is not a number from {low} to {high}.')
         degrees.append(value)
     return degrees[0], degrees[1]
 
@@ -33,7 +33,7 @@ def merged(tables: Sequence[Table]) -> list[Table]:
     """Join tables of different files that are each other's nearest, within 10 km. Each pairing is reported."""
     files: list[list[Table]] = []
     for table in tables:
-        if not files or table.metadata.get("number", 1) == 1 or _file(table) != _file(files[-1][0]):
+        if not files or table.metadata.get("number", 1) == 1 or file_of(table) != file_of(files[-1][0]):
             files.append([])
         files[-1].append(_named(table))
     sites: list[Table] = []
@@ -61,12 +61,12 @@ def _name(table: Table) -> str:
     return " ".join(str(table.metadata[key]) for key in ("id", "entity") if key in table.metadata).casefold()
 
 
-def _file(table: Table) -> str:
+def file_of(table: Table) -> str:
     return str(table.metadata.get("file", table.id))
 
 
 def _described(table: Table) -> str:
-    return f"{table.records[0].entity} in {_file(table)}"
+    return f"{table.records[0].entity} in {file_of(table)}"
 
 
 def _distance(one: Table, other: Table) -> float:
@@ -101,8 +101,10 @@ def _joined(site: Table, table: Table, distance: float) -> Table:
         elif values.get((record.type, record.time)) != record.value:
             differing[record.type] = True
     if differing:
-        nlgkit.warn(f"{_file(site)} and {_file(table)} both give {', '.join(differing)}; where so, the first is used.")
-    metadata = {**site.metadata, "file": f"{_file(site)} + {_file(table)}"}
+        nlgkit.warn(
+            f"{file_of(site)} and {file_of(table)} both give {', '.join(differing)}; where so, the first is used."
+        )
+    metadata = {**site.metadata, "file": f"{file_of(site)} + {file_of(table)}"}
     return attrs.evolve(site, records=[*site.records, *added], metadata=metadata)
 
 

@@ -1,7 +1,7 @@
 """The series behind each field of a forecast."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -13,6 +13,9 @@ from nlgkit_marine.clock import on_calendar
 from nlgkit_marine.control import Control, Field, Wind
 from nlgkit_marine.scales import Compass, Scale
 from nlgkit_marine.vocabulary import CALM, VARIABLE, WEATHER, vocabulary
+
+Columns = Mapping[str, Sequence[Record]]
+"""A table's records by type, in time order."""
 
 Role = Literal["direction", "main", "detail", "gust", "swell"]
 ROLES: tuple[Role, ...] = ("direction", "main", "detail", "gust", "swell")
@@ -60,26 +63,31 @@ def by_type(table: Table) -> dict[str, list[Record]]:
     return columns
 
 
-def field_types(field: Field, present: Mapping[str, object], control: Control) -> dict[str, Role]:
-    """The variables that a field is written from, in a table that has those `present`. None, if it is left out."""
+def field_types(field: Field, columns: Columns, control: Control) -> dict[str, Role]:
+    """The variables that a field is written from. None, if it is left out."""
     types: dict[str, Role] = {}
     for wanted in (field.variable, *field.also):
-        type = control.stand_ins[wanted].use if wanted not in present and wanted in control.stand_ins else wanted
-        if type in present:
+        type = control.stand_ins[wanted].use if wanted not in columns and wanted in control.stand_ins else wanted
+        if type in columns:
             types.setdefault(type, "main" if wanted == field.variable else vocabulary().variables[type].role)
-    if "main" not in types.values():
-        # Gusts alone still make a field: they may be a gale.
-        return {type: role for type, role in types.items() if role == "gust"}
-    return dict(sorted(types.items(), key=lambda item: ROLES.index(item[1])))
+    if "main" in types.values():
+        return dict(sorted(types.items(), key=lambda item: ROLES.index(item[1])))
+    # Gusts alone make a field only if they reach a warning, which must never be lost.
+    warnings = control.scales["gust"].warnings
+    return {
+        type: role
+        for type, role in types.items()
+        if role == "gust" and any(warning.holds(number(gust)) for warning in warnings for gust in columns[type])
+    }
 
 
-def tracks_of(columns: Mapping[str, Sequence[Record]], control: Control) -> dict[str, list[Track]]:
+def tracks_of(columns: Columns, control: Control) -> dict[str, list[Track]]:
     """The tracks of each field that has data."""
     fields = {name: list(_tracks(name, columns, control)) for name in control.order}
     return {name: tracks for name, tracks in fields.items() if tracks}
 
 
-def _tracks(name: str, columns: Mapping[str, Sequence[Record]], control: Control) -> Iterator[Track]:
+def _tracks(name: str, columns: Columns, control: Control) -> Iterator[Track]:
     field = control.fields[name]
     types = field_types(field, columns, control)
     main = next((columns[type] for type, role in types.items() if role == "main"), ())
@@ -91,9 +99,8 @@ def _tracks(name: str, columns: Mapping[str, Sequence[Record]], control: Control
         if role == "direction" and records and vocabulary().quantity(main[0].type) == "speed":
             records = _with_light_winds(records, main, control.wind)
         if role == "swell":
-            flat = {
-                each.time for key in ("swell_height", "swell_period") for each in columns.get(key, ()) if not each.value
-            }
+            sizes = [*columns.get("swell_height", ()), *columns.get("swell_period", ())]
+            flat = {record.time for record in sizes if record.value == 0}
             records = [record for record in records if record.time not in flat]
         if records:
             yield _track(Series(name, tuple(records), gap=control.gap, limit=field.phrases), role, control)
@@ -122,26 +129,19 @@ def _with_light_winds(directions: Sequence[Record], speeds: Sequence[Record], wi
             cells = (marked[speed.time], speed) if speed.time in marked else (speed,)
             marked[speed.time] = Record(speed.entity, directions[0].type, state, time=speed.time, derived_from=cells)
 
-    def still(speed: Record) -> bool:
-        return number(speed) < wind.calm
-
     # A file may say "calm" of a wind that has a speed; the speed is believed.
-    mark(
-        [each for each in speeds if each.time in marked and marked[each.time].value == CALM and not still(each)],
-        VARIABLE,
-    )
-    for light, group in itertools.groupby(speeds, lambda speed: number(speed) <= wind.light):
-        spell = list(group)
-        if not light:
-            continue
-        given = tuple(marked[speed.time] for speed in spell if speed.time in marked)
-        levels = Series("", given, cycle=360).levels
+    called_calm = {record.time for record in directions if record.value == CALM}
+    mark([speed for speed in speeds if speed.time in called_calm and number(speed) >= wind.calm], VARIABLE)
+    for spell in _spells(speeds, lambda speed: speed <= wind.light):
+        levels = Series("", tuple(marked[speed.time] for speed in spell if speed.time in marked), cycle=360).levels
         bearings = [level for level in levels if level is not None]
         if None in levels or (bearings and round(max(bearings) - min(bearings), 6) > wind.shifting_degrees):
             mark(spell, VARIABLE)
-        for calm, group in itertools.groupby(spell, still):
-            lull = list(group)
-            lasts = on_calendar(lull[-1].time) - on_calendar(lull[0].time)
-            if calm and (len(lull) == len(spell) or lasts >= _SHORTEST_CALM):
+        for lull in _spells(spell, lambda speed: speed < wind.calm):
+            if len(lull) == len(spell) or on_calendar(lull[-1].time) - on_calendar(lull[0].time) >= _SHORTEST_CALM:
                 mark(lull, CALM)
     return sorted(marked.values(), key=lambda record: on_calendar(record.time))
+
+
+def _spells(records: Sequence[Record], test: Callable[[float], bool]) -> list[list[Record]]:
+    return [list(run) for passes, run in itertools.groupby(records, lambda record: test(number(record))) if passes]

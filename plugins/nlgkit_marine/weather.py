@@ -42,8 +42,10 @@ def _body(usual: str, worst: Sequence[str], run: Sequence[Record], control: Cont
     def named(condition: str) -> Token:
         return slot(control.weather.words.get(condition, condition), *(each for each in run if each.value == condition))
 
+    # "Partly cloudy" and "mainly clear" are hedged already.
+    hedged = usual in vocabulary().skies and " " in usual
     mixed = any(record.value != usual and record.value not in worst for record in run)
-    tokens = [*(words.mainly.split() if mixed and not usual.startswith(words.mainly) else ()), named(usual)]
+    tokens = [*(words.mainly.split() if mixed and not hedged else ()), named(usual)]
     for link, condition in zip((words.together, words.same_verb), worst, strict=False):
         tokens += [*link.split(), named(condition)]
     return [*tokens, *(words.at_times.split() if worst else ())]
