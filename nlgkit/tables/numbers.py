@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from nlgkit.tables.formats import Cell
 
 _MISSING = re.compile(r"(?i)n/?a|n\.a\.|nan|nat|null|none|missing|<na>|#n/a|#[a-z/0]+[!?]|[-\u2013\u2014/?.]+")
-_WITH_UNIT = re.compile(r"([-+]?[\d.,' ]*\d)\s*(\D.*)")
+_WITH_UNIT = re.compile(r"([-+\u2212]?[\d.,' ]*\d)\s*(\D.*)")
 _MARKS = {"point": (".", ","), "comma": (",", ".")}
 _PATTERNS = {
     mark: re.compile(

@@ -51,6 +51,8 @@ class Field:
         _check_name("variable", self.variable, "variable", vocabulary().variables)
         for name in self.also:
             _check_name("also", name, "variable", vocabulary().variables)
+        if vocabulary().quantity(self.variable) == ANGLE:
+            raise OptionError("variable", "a field cannot be mainly about a direction. Put it in `also`.")
         if self.also and WEATHER in (self.variable, *self.also):
             raise OptionError("also", "weather needs a field to itself.")
 
@@ -218,7 +220,9 @@ def load_control(path: Path | None) -> Control:
     nlgkit.check_version(changes, VERSION, path)
     settings = nlgkit.read_toml(DEFAULTS)
     for table in ("units", "scales", "directions"):
-        for name in nlgkit.structure(changes.get(table, {}), dict[str, Any], path, table):
+        if not isinstance(changes.get(table, {}), dict):
+            raise nlgkit.ConfigError(f"{path}: {table}: expected a table.")
+        for name in changes.get(table, ()):
             if name not in settings[table]:
                 raise nlgkit.ConfigError(
                     f"{path}: {table}.{name}: no such key. {nlgkit.suggest(name, settings[table])}"
@@ -254,8 +258,8 @@ def _change_unit(settings: dict[str, Any], quantity: str, unit: str) -> None:
         for name, scale in settings["scales"].items():
             if vocabulary().scales[name].quantity == quantity:
                 scale |= {key: _scaled(scale[key], factor) for key in _MEASURED if key in scale}
-                scale["step"] = max(_one_digit(scale.get("step", 1) * factor), 10.0 ** -scale.get("decimals", 0))
-                scale["marks"] = [_one_digit(mark * factor) for mark in scale.get("marks", ())]
+                scale["step"] = max(_significant(scale.get("step", 1) * factor, 1), 10.0 ** -scale.get("decimals", 0))
+                scale["marks"] = [_significant(mark * factor, 1) for mark in scale.get("marks", ())]
     if quantity == "speed":
         settings["wind"] |= {key: value * factor for key, value in settings["wind"].items() if "degrees" not in key}
     settings["units"][quantity] = unit
@@ -266,8 +270,8 @@ def _scaled(value: Any, factor: float) -> Any:
         return {key: _scaled(each, factor) for key, each in value.items()}
     if isinstance(value, list):
         return [_scaled(each, factor) for each in value]
-    return value if isinstance(value, str) else round(value * factor, 4)
+    return value if isinstance(value, str) else _significant(value * factor, 6)
 
 
-def _one_digit(number: float) -> float:
-    return float(f"{number:.1g}")
+def _significant(number: float, digits: int) -> float:
+    return float(f"{number:.{digits}g}")

@@ -1,5 +1,6 @@
 """From cells as they were read to values that a forecast can rest on: in the house's units, and possible."""
 
+import re
 from collections.abc import Iterable
 
 import nlgkit
@@ -7,6 +8,9 @@ from nlgkit import Record, Value
 from nlgkit.tables import plain_name
 from nlgkit_marine.control import Control
 from nlgkit_marine.vocabulary import ANGLE, WEATHER, vocabulary
+
+_LETTERS = re.compile(r"[\w.]+")
+"""A direction in few letters has no other marks: "N-NE" is a sector, not NNE."""
 
 
 class _ImpossibleError(Exception):
@@ -55,8 +59,12 @@ class Converter:
             return _condition(value) if record.type == WEATHER else " ".join(str(value).upper().split())
         quantity = known.scales[scale].quantity
         if isinstance(value, str):
-            if quantity == ANGLE and plain_name(value) in known.bearings and not set(value) & set("/?"):
-                return known.bearings[plain_name(value)]
+            if (
+                quantity == ANGLE
+                and (name := plain_name(value)) in known.bearings
+                and (name[3:] or _LETTERS.fullmatch(value))
+            ):
+                return known.bearings[name]
             wanted = "a compass point or a bearing from 0 to 360" if quantity == ANGLE else "a number"
             raise nlgkit.InputError(f'{_place(record)}: "{value}" is not {wanted}.')
         units = known.quantities[quantity]

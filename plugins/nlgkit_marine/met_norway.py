@@ -27,7 +27,7 @@ class MetNorway(nlgkit.Reader):
 
 
 def _point(feature: Any, input: nlgkit.Input) -> Point:
-    longitude, latitude, *_ = [*member(feature, "geometry.coordinates", list, input), None, None]
+    longitude, latitude = [*member(feature, "geometry.coordinates", list, input), None, None][:2]
     units = member(feature, "properties.meta.units", dict, input)
     rows = []
     for number, step in enumerate(member(feature, "properties.timeseries", list, input), 1):

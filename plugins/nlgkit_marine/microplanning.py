@@ -121,7 +121,7 @@ class _Selection:
             if last is None:
                 here |= {track: 0 for track in self.tracks if track.time(0) - time <= OPENING}
             here = {track: index for track, index in here.items() if index > self.seen.get(track, -1)}
-            phrase = self._phrase(Phrase(time, last and time - last, {}), here)
+            phrase = self._phrase(Phrase(time, None if last is None else time - last, {}), here)
             if phrase.statements:
                 phrases.append(phrase)
             self.said |= phrase.statements
@@ -219,7 +219,8 @@ def _cover(statements: Sequence[Statement], track: Track, scale: Scale) -> None:
     for earlier, later in itertools.zip_longest(statements, statements[1:]):
         ranges = [each.range for each in (earlier, later) if each and each.range]
         # Every crossing is stated, so up to the next statement all values are in the band of this one.
-        stretchable = ranges if later and track.band(later.index) == track.band(earlier.index) else ranges[:1]
+        either = later and track.band(later.index) == track.band(earlier.index) and track.role != "gust"
+        stretchable = ranges if either else ranges[:1]
         for index in range(earlier.index + 1, later.index if later else len(track.series.records)):
             value = track.number(index)
             slack = curve_at(scale.slack, value)

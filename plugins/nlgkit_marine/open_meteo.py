@@ -119,5 +119,7 @@ def _export(input: nlgkit.Input) -> Iterator[Point]:
         located.setdefault(key["location_id"], []).append((row.number, cells))
     for _, place in places.named(sorted(_PREAMBLE), ["location_id", "timezone"]):
         yield _point(place, located.pop(place["location_id"], []), input)
-    for key, lost in located.items():
-        raise nlgkit.InputError(f'{input.name}, row {lost[0][0]}: location "{key}" is not in the table of locations.')
+    for location, lost in located.items():
+        raise nlgkit.InputError(
+            f'{input.name}, row {lost[0][0]}: location "{location}" is not in the table of locations.'
+        )

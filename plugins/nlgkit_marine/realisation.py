@@ -122,7 +122,7 @@ class Wording:
         """None where no one verb agrees with both the data and the words."""
         track, words = statement.track, self.control.words
         now, before = track.series.levels[statement.index], track.series.levels[previous.index]
-        if now is None or before is None or track.scale is None:
+        if now is None or before is None or now == before or track.scale is None:
             return None
         if isinstance(track.scale, Compass):
             # Beyond this, the two names could suggest the other way round.

@@ -23,7 +23,7 @@ class Unit:
 
     def convert(self, value: float, to: "Unit") -> float:
         """Rounded, so that noise in the last digit cannot put a value on the wrong side of a threshold."""
-        return value if self is to else round((value - self.zero) * self.size / to.size + to.zero, 4)
+        return value if self is to else round((value - self.zero) * self.size / to.size + to.zero, 6)
 
 
 @attrs.frozen
