@@ -1,10 +1,13 @@
 """nlgkit turns tables into text, and can show the cell behind every name and number that it writes."""
 
 from nlgkit.alignment import example_of, split_sentences
-from nlgkit.component import BOUND_SLOTS, Component, Context, Trainable, Training
+from nlgkit.component import BOUND_SLOTS, FACTS, Component, Context, Trainable, Training
 from nlgkit.discovery import Plugins
 from nlgkit.domain import Domain
 from nlgkit.errors import ConfigError, InputError, NlgkitError, PluginError, note, suggest, warn
+from nlgkit.evaluation.comparison import Comparison, Score
+from nlgkit.evaluation.metric import Corpus, Metric, Outputs
+from nlgkit.evaluation.scoring import compare
 from nlgkit.files import write_file
 from nlgkit.formats import as_json, as_text, converter, formatted
 from nlgkit.hooks import hookimpl
@@ -19,6 +22,7 @@ from nlgkit.values import (
     BODY,
     ENTITY,
     Example,
+    Fact,
     Message,
     Plan,
     Record,
@@ -38,17 +42,23 @@ __all__ = [
     "BODY",
     "BOUND_SLOTS",
     "ENTITY",
+    "FACTS",
+    "Comparison",
     "Component",
     "ConfigError",
     "Context",
+    "Corpus",
     "Domain",
     "Example",
+    "Fact",
     "Filler",
     "Input",
     "InputError",
     "Message",
+    "Metric",
     "NlgkitError",
     "OptionError",
+    "Outputs",
     "Pipeline",
     "Plan",
     "Planner",
@@ -59,6 +69,7 @@ __all__ = [
     "Record",
     "Reference",
     "Registry",
+    "Score",
     "Sentence",
     "Slot",
     "Source",
@@ -74,6 +85,7 @@ __all__ = [
     "as_json",
     "as_text",
     "check_version",
+    "compare",
     "converter",
     "example_of",
     "formatted",

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 BOUND_SLOTS = "bound slots"
 """Provided by a realizer that chooses each slot's record itself."""
+FACTS = "fact extraction"
+"""Provided by a domain that implements `extract_facts`."""
 
 
 @attrs.frozen
@@ -73,6 +75,9 @@ class Trainable:
     """Mixed into a component that learns."""
 
     __slots__ = ()
+
+    trained_by_default: ClassVar[bool] = True
+    """If false, it is trained only when its stage is asked for by name."""
 
     def train(self, job: Training) -> Mapping[str, Any]:
         """Learn, save into `job.folder`, and return the options that make this component use what was saved."""

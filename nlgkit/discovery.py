@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib import metadata
 from pathlib import Path
 from typing import Any, Self
@@ -11,11 +12,12 @@ import pluggy
 
 from nlgkit.component import Component
 from nlgkit.domain import Domain
-from nlgkit.errors import ConfigError, suggest, warn
+from nlgkit.errors import ConfigError, NlgkitError, PluginError, suggest, warn
+from nlgkit.evaluation.metric import Metric
 from nlgkit.hooks import Hooks
 from nlgkit.stages import Filler, Planner, Reader, Realizer
 
-KINDS: dict[str, type[Component]] = {base.kind: base for base in (Reader, Domain, Planner, Realizer, Filler)}
+KINDS: dict[str, type[Component]] = {base.kind: base for base in (Reader, Domain, Planner, Realizer, Filler, Metric)}
 
 
 @attrs.frozen
@@ -82,8 +84,8 @@ class Plugins:
         warn(f'plugin "{plugin}" {problem}')
 
     def entries(self, kind: str | None = None) -> list[Entry]:
-        kinds = [kind] if kind else KINDS
-        return [entry for each in kinds for _, entry in sorted(self._entries[each].items())]
+        """In the order in which the plugins offered them."""
+        return [entry for each in ([kind] if kind else KINDS) for entry in self._entries[each].values()]
 
     def find(self, kind: str, name: str) -> Entry:
         if name not in self._entries[kind]:
@@ -108,6 +110,20 @@ class Plugins:
             except Exception as error:
                 self._manager.unregister(observer.plugin)
                 self.report(observer.plugin_name, f"failed in nlgkit_observe: {type(error).__name__}: {error}")
+
+    @contextmanager
+    def blaming(self, component: Component, subject: str) -> Iterator[None]:
+        """Turn an exception in a component's own code into a message that names it, its plugin and its input."""
+        try:
+            yield
+        except NlgkitError:
+            raise
+        except Exception as error:
+            entries = [entry for entry in self.entries() if entry.component is type(component)]
+            who = f'"{entries[0].name}" of plugin "{entries[0].plugin}"' if entries else type(component).__name__
+            raise PluginError(
+                f"the {component.kind} {who} failed on {subject}: {type(error).__name__}: {error}"
+            ) from error
 
     def _call(self, hook: str, plugin: object) -> Iterator[Any]:
         for implementation in getattr(self._manager.hook, hook).get_hookimpls():

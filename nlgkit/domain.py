@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import attrs
 
-from nlgkit import alignment, rendering
+from nlgkit import alignment, english, rendering
 from nlgkit.component import Component
 from nlgkit.errors import PluginError
 from nlgkit.rendering import Word
 from nlgkit.series import Series
 from nlgkit.tables import Layout
-from nlgkit.values import ENTITY, Example, Record, Reference, Sentence, Slot, Table, Template, Text
+from nlgkit.values import ENTITY, Example, Fact, Record, Reference, Sentence, Slot, Table, Template, Text
 
 
 @attrs.frozen
@@ -61,7 +61,7 @@ class Domain(Component):
 
     def tokenise(self, text: str) -> list[str]:
         """Split a text, tokenised already or not, as the training corpus is split."""
-        return rendering.tokenise(text)
+        return english.tokenise(text)
 
     def align(self, table: Table, reference: Reference) -> Example:
         """Find the table's records in a person's text."""
@@ -70,6 +70,19 @@ class Domain(Component):
     def relexicalise(self, tokens: Sequence[str], table: Table) -> list[str]:
         """Give each entity one name, whichever alias the text used."""
         return list(tokens)
+
+    def delexicalise(self, tokens: Sequence[str], table: Table) -> list[str]:
+        """Put a placeholder, such as "<entity>", for each name and number."""
+        sentences = self.align(table, Reference.of(" ".join(tokens))).template.sentences
+        return [f"<{each.kind}>" if isinstance(each, Slot) else each for s in sentences for each in s.tokens]
+
+    def extract_facts(self, texts: Sequence[Sequence[str]], tables: Sequence[Table]) -> list[list[Fact]]:
+        """What each tokenised text states, true or not. A domain that can tell provides `nlgkit.FACTS`."""
+        raise NotImplementedError
+
+    def extractor_signature(self) -> str:
+        """Identifies the extractor, since figures from different ones cannot be compared."""
+        return type(self).__name__
 
     # From template to text
 
@@ -93,14 +106,13 @@ class Domain(Component):
         }
 
     def spell(self, slot: Slot, table: Table) -> str:
-        """How a bound slot is written."""
+        """How a bound slot is written. The form "word" spells out 0 to 9; "a" and "an" also stand for 1."""
         assert slot.record is not None
-        value = slot.record.value
-        return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+        return english.spell(slot.record.value, slot.form)
 
     def spacing(self, words: Sequence[str]) -> Sequence[str]:
         """Detokenise: what stands before each word of a section."""
-        return rendering.spacing(words)
+        return english.spacing(words)
 
     def heading(self, table: Table) -> str:
         """The lines above a document's sections."""

@@ -6,6 +6,7 @@ from pathlib import Path
 import pluggy
 
 from nlgkit.domain import Domain
+from nlgkit.evaluation.metric import Metric
 from nlgkit.stages import Filler, Planner, Reader, Realizer
 from nlgkit.values import Plan, Table, Template, Text
 
@@ -37,6 +38,11 @@ class Hooks:
     @hookspec
     def nlgkit_fillers(self) -> Iterable[type[Filler]]:
         """Return filler classes."""
+        return ()
+
+    @hookspec
+    def nlgkit_metrics(self) -> Iterable[type[Metric]]:
+        """Return metric classes."""
         return ()
 
     @hookspec

@@ -3,7 +3,6 @@
 import itertools
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from typing import Any, Literal, Self, TypeVar, overload
 
 import attrs
@@ -11,10 +10,8 @@ import attrs
 from nlgkit.component import Component, Context, Training
 from nlgkit.discovery import Plugins
 from nlgkit.domain import Domain
-from nlgkit.errors import InputError, NlgkitError, PluginError
-from nlgkit.inputs import Input
+from nlgkit.loading import Loader
 from nlgkit.recipe import STAGES, Overrides, Recipe
-from nlgkit.references import with_references
 from nlgkit.registry import Registry
 from nlgkit.stages import Filler, Planner, Reader, Realizer
 from nlgkit.values import Example, Plan, Reference, Table, Template, Text
@@ -79,9 +76,11 @@ class Pipeline:
 
     def read(self, *inputs: object, limit: int | None = None, texts: object = None) -> Iterator[Table]:
         """The inputs' tables, prepared by the domain, with their own reference texts or those in the table `texts`."""
-        with self._blaming(self.domain, "the input"):
-            tables = self.domain.prepare(table for given in inputs for table in self._read(given))
-            yield from itertools.islice(tables if texts is None else with_references(tables, texts), limit)
+        return self.loader.read(*inputs, limit=limit, texts=texts)
+
+    @property
+    def loader(self) -> Loader:
+        return Loader(self.domain, self.reader, self.plugins)
 
     def plan(self, tables: Sequence[Table]) -> list[Plan]:
         """Reference texts are taken away here, so that no stage can see one."""
@@ -96,70 +95,24 @@ class Pipeline:
         return self._stage(self.filler, self.filler.fill_batch, templates, Text)
 
     def align(self, table: Table, reference: Reference) -> Example:
-        with self._blaming(self.domain, table.id):
-            return self.domain.align(attrs.evolve(table, references=()), reference)
+        with self.plugins.blaming(self.domain, table.id):
+            return attrs.evolve(self.domain.align(attrs.evolve(table, references=()), reference), reference=reference)
 
     def train_stage(self, stage: str, job: Training) -> Mapping[str, Any]:
         component = getattr(self, stage)
-        with self._blaming(component, "the training data"):
+        with self.plugins.blaming(component, "the training data"):
             return dict(component.train(job))
 
     def _stage(
         self, stage: Component, method: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], makes: type
     ) -> list[Result]:
         ids = [(item if isinstance(item, Table) else item.table).id for item in items]
-        with self._blaming(stage, " to ".join(dict.fromkeys(ids[:1] + ids[-1:]))):
+        with self.plugins.blaming(stage, " to ".join(dict.fromkeys(ids[:1] + ids[-1:]))):
             results = method(items)
             if len(results) != len(items) or not all(isinstance(result, makes) for result in results):
                 raise TypeError(f"it must return one {makes.__name__} for each item")
         self.plugins.observe(makes.__name__.lower(), results)
         return results
-
-    def _read(self, given: object) -> Iterator[Table]:
-        if isinstance(given, Table):
-            yield given
-            return
-        input = Input.of(given)
-        if isinstance(input.data, list) and input.data and isinstance(input.data[0], Table | str | os.PathLike):
-            for each in input.data:
-                yield from self._read(each)
-            return
-        reader = self.reader or self._recognise(input)
-        with self._blaming(reader, input.name):
-            tables = iter(reader.read(input))
-            if (first := next(tables, None)) is None:
-                raise InputError(f"{input.name}: holds no data.")
-            yield first
-            yield from tables
-
-    def _recognise(self, input: Input) -> Reader:
-        if input.path is not None and not input.head.strip():
-            raise InputError(f"{input.name}: the file is empty.")
-        readers: dict[str, Any] = {}
-        for entry in self.plugins.entries("reader"):
-            try:
-                reader = entry.component.configure({}, self.planner.context)
-                if isinstance(reader, Reader) and reader.recognises(input):
-                    readers[entry.name] = reader
-            except Exception as error:
-                self.plugins.report(entry.plugin, f'has a reader, "{entry.name}", that fails on {input.name}: {error}')
-        names = [name for name, reader in readers.items() if not reader.general] or list(readers)
-        if len(names) != 1:
-            problem = f"could be read by {' or '.join(names)}" if names else "is in no format that a reader recognises"
-            raise InputError(f"{input.name}: {problem}. Choose one with --set reader.use=NAME.")
-        chosen: Reader = readers[names[0]]
-        return chosen
-
-    @contextmanager
-    def _blaming(self, component: Component, subject: str) -> Iterator[None]:
-        try:
-            yield
-        except NlgkitError:
-            raise
-        except Exception as error:
-            owners = [entry.plugin for entry in self.plugins.entries() if entry.component is type(component)]
-            who = f'the {component.kind} "{component.name}"' + (f' of plugin "{owners[0]}"' if owners else "")
-            raise PluginError(f"{who} failed on {subject}: {type(error).__name__}: {error}") from error
 
 
 def load(

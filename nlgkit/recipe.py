@@ -21,7 +21,7 @@ SCALARS: dict[str, Any] = {
     "train_on": Literal["planner", "alignment"],
 }
 
-Overrides: TypeAlias = Mapping[str, object] | Iterable[str]
+Overrides: TypeAlias = "Mapping[str, object] | Iterable[str | Setting]"
 """Changes to a pipeline: {"realizer.beam": 1}, or as on the command line, ["realizer.beam=1"]."""
 
 
@@ -48,7 +48,7 @@ class Setting:
                 raise error from None
 
     def error(self, problem: str) -> ConfigError:
-        return ConfigError(f"{self.file}: {self.key}: {problem}")
+        return ConfigError(": ".join(filter(None, [self.file, self.key, problem])))
 
 
 @attrs.frozen
@@ -81,12 +81,8 @@ class Recipe:
         return Recipe(self.name, self.origin, {**base.scalars, **self.scalars}, parts)
 
     def with_overrides(self, overrides: Overrides) -> "Recipe":
-        if isinstance(overrides, Mapping):
-            settings = [Setting(value, "set", key) for key, value in overrides.items()]
-        else:
-            settings = [_typed_setting(text) for text in ([overrides] if isinstance(overrides, str) else overrides)]
         recipe = self
-        for setting in sorted(settings, key=lambda setting: not setting.key.endswith(".use")):
+        for setting in settings_of(overrides):
             first, *rest = setting.key.split(".", 2)
             if first in SCALARS and not rest:
                 change = Recipe(self.name, self.origin, scalars={first: setting})
@@ -149,6 +145,16 @@ class Recipe:
                 problem = f'the {part} "{entry.name}" needs {missing[0]}, which nothing before it provides.'
                 raise self.parts[part]["use"].error(problem + advice)
             provided.update(entry.component.provides)
+
+
+def settings_of(overrides: Overrides) -> list[Setting]:
+    """Those that choose a component come first, since they discard its predecessor's options."""
+    if isinstance(overrides, Mapping):
+        settings = [Setting(value, "set", key) for key, value in overrides.items()]
+    else:
+        given = [overrides] if isinstance(overrides, str) else overrides
+        settings = [each if isinstance(each, Setting) else _typed_setting(each) for each in given]
+    return sorted(settings, key=lambda setting: not setting.key.endswith(".use"))
 
 
 def _merged(old: Setting | None, new: Setting) -> Setting:

@@ -18,6 +18,8 @@ class Reader(Component, ABC):
     kind = "reader"
     general: ClassVar[bool] = False
     """A general reader is asked only about inputs that no other reader recognises."""
+    usual_domain: ClassVar[str | None] = None
+    """The domain for this format, where no pipeline names one."""
 
     def recognises(self, input: Input) -> bool:
         """Whether the input's content is in this reader's format. If never, the reader is used only by name."""

@@ -1,11 +1,9 @@
 """Training a pipeline into a folder that is itself a complete pipeline."""
 
-import gc
 import json
 import os
 import shutil
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +12,13 @@ from nlgkit.component import Trainable, Training
 from nlgkit.errors import ConfigError, NlgkitError, note, suggest
 from nlgkit.examples import examples_of, fingerprint, hold_out, with_texts
 from nlgkit.files import write_file
+from nlgkit.loading import name_of, without_cycle_collection
 from nlgkit.pipeline import Pipeline
 from nlgkit.recipe import PARTS, STAGES, Overrides, Recipe
 from nlgkit.registry import Registry
 
 _UNFINISHED = "unfinished.json"
-"""While training runs: the options of the stages that are done."""
+"""While training runs: the stages that have begun, with their new options once they are done."""
 
 
 def train(
@@ -51,39 +50,42 @@ def train(
     built = Pipeline.build(recipe, registry.plugins, device, training=learners)
     given = {part: recipe.options(part, registry.plugins) for part in PARTS if part in recipe.parts}
 
-    with _without_cycle_collection():
-        tables = with_texts(built.read(data, limit=limit, texts=texts), _name(data))
+    with without_cycle_collection():
+        tables = with_texts(built.read(data, limit=limit, texts=texts), name_of(data))
         if valid is None:
             tables, held_out = hold_out(tables, recipe.get("seed", 0))
         else:
-            held_out = with_texts(built.read(valid, limit=limit, texts=texts), _name(valid))
+            held_out = with_texts(built.read(valid, limit=limit, texts=texts), name_of(valid))
         aligned_plans = recipe.get("train_on", "planner") == "alignment"
         examples, valid_examples = (examples_of(built, each, aligned_plans) for each in (tables, held_out))
         slots = sum(len(example.valid) for example in examples)
         note(f"{len(examples)} texts to train on, with {slots} slots; {len(valid_examples)} to validate on")
 
-        done = _finished_stages(folder) if resume else {}
+        begun = _begun_stages(folder, learners) if resume else {}
         share, digest = minutes and minutes / len(learners), fingerprint(tables)
         for stage in learners:
-            if stage not in done:
-                write_file(folder / _UNFINISHED, json.dumps(done))
-                job = Training(examples, valid_examples, folder / stage, share, resume, digest)
+            if begun.get(stage) is None:
+                job = Training(examples, valid_examples, folder / stage, share, stage in begun, digest)
+                write_file(folder / _UNFINISHED, json.dumps(begun | {stage: None}))
                 learned = built.train_stage(stage, job)
-                done[stage] = {key: _stored(value, folder, stage, key) for key, value in learned.items()}
+                begun[stage] = {key: _stored(value, folder, stage, key) for key, value in learned.items()}
 
-    _write_pipeline(recipe, given, done, folder)
-    (folder / _UNFINISHED).unlink()
+    _write_pipeline(recipe, given, begun, folder)
+    (folder / _UNFINISHED).unlink(missing_ok=True)
     return folder
 
 
 def _learners(recipe: Recipe, registry: Registry, wanted: Collection[str]) -> list[str]:
-    able = [stage for stage in STAGES if issubclass(recipe.entry(stage, registry.plugins).component, Trainable)]
-    if not able:
-        raise ConfigError(f'the pipeline "{recipe.name}" has no stage that learns.')
+    classes = {stage: recipe.entry(stage, registry.plugins).component for stage in STAGES}
+    able = {stage: cls for stage, cls in classes.items() if issubclass(cls, Trainable)}
     for stage in wanted:
         if stage not in able:
             raise ConfigError(f'"{stage}" is not a stage of "{recipe.name}" that learns. {suggest(stage, able)}')
-    return [stage for stage in able if not wanted or stage in wanted]
+    learners = [stage for stage, cls in able.items() if (stage in wanted if wanted else cls.trained_by_default)]
+    if not learners:
+        asked = f" unless it is asked for, with --stage {' or '.join(able)}" if able else ""
+        raise ConfigError(f'the pipeline "{recipe.name}" has no stage that learns{asked}.')
+    return learners
 
 
 def _check_folder(folder: Path, resume: bool, overwrite: bool) -> None:
@@ -106,10 +108,11 @@ def _was_trained(folder: Path) -> bool:
     return path.is_file() and _HEADER.encode().strip() in path.read_bytes()
 
 
-def _finished_stages(folder: Path) -> dict[str, dict[str, Any]]:
+def _begun_stages(folder: Path, learners: Collection[str]) -> dict[str, Any]:
+    """After a run that finished, every stage goes on from where it stopped."""
     path = folder / _UNFINISHED
     try:
-        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+        return dict(json.loads(path.read_bytes())) if path.exists() else dict.fromkeys(learners)
     except (OSError, ValueError, TypeError) as error:
         raise ConfigError(f"{path}: damaged: {error}. Start again with --overwrite.") from error
 
@@ -122,7 +125,7 @@ def _write_pipeline(
     pipeline: dict[str, Any] = {"description": f"{recipe.name}, trained"}
     pipeline |= {key: recipe.get(key, None) for key in ("seed", "train_on") if key in recipe.scalars}
     for part, options in given.items():
-        own = learned.get(part, {})
+        own = learned.get(part) or {}
         written = {key: setting.value for key, setting in recipe.parts[part].items()}
         kept = {
             key: _stored(value, folder, part, key) if isinstance(value, Path | str) else written[key]
@@ -150,22 +153,3 @@ def _stored(value: Any, folder: Path, part: str, key: str) -> Any:
     except OSError as error:
         raise NlgkitError(f"{source}: cannot be copied into {folder}: {error}.") from error
     return target.as_posix()
-
-
-def _name(given: object) -> str:
-    return ", ".join(map(str, given)) if _are_paths(given) else str(given) if _are_paths([given]) else "<data>"
-
-
-def _are_paths(given: Any) -> bool:
-    return isinstance(given, list) and all(isinstance(each, str | os.PathLike) for each in given)
-
-
-@contextmanager
-def _without_cycle_collection() -> Iterator[None]:
-    """A corpus is millions of objects without cycles, and scanning them again and again doubles the time to load."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(1_000_000, *thresholds[1:])
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)

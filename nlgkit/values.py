@@ -248,6 +248,7 @@ class Example:
     template: Template
     valid: tuple[tuple[Record, ...], ...] = attrs.field(repr=False)
     unsupported: frozenset[int] = frozenset()
+    reference: Reference | None = attrs.field(default=None, repr=False)
 
     @property
     def plan(self) -> Plan:
@@ -259,4 +260,17 @@ class Example:
         kept = [None if position in self.unsupported else sentence for position, sentence in enumerate(sentences)]
         owners = [owner for owner, sentence in zip(kept, sentences, strict=True) for _ in sentence.slots]
         valid = tuple(records for records, owner in zip(self.valid, owners, strict=True) if owner)
-        return Example(self.template.with_sentences(kept), valid)
+        return Example(self.template.with_sentences(kept), valid, reference=self.reference)
+
+
+@attrs.frozen
+class Fact:
+    """What a text says about a cell, true or not. `token` is where it gives the value."""
+
+    entity: str
+    type: str
+    value: Value
+    token: int = attrs.field(eq=False)
+
+    def is_true(self, table: Table) -> bool:
+        return any(record.type == self.type and record.value == self.value for record in table.row(self.entity))

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from nlgkit.cli import demo, generate, pipelines, plugins, train
+from nlgkit.cli import compare, demo, generate, pipelines, plugins, train
 from nlgkit.errors import NlgkitError, log
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(generate.generate)
 app.command()(train.train)
+app.command()(compare.compare)
 app.command()(pipelines.pipelines)
 app.add_typer(plugins.app, name="plugins")
 

@@ -8,9 +8,10 @@ import attrs
 import torch
 from torch import Tensor
 
+from nlgkit.neural.records import Grid, RecordBatch
 from nlgkit.neural.vocabulary import START
 from nlgkit.neural.writing import Writer
-from nlgkit.values import Sentence
+from nlgkit.values import Plan, Sentence, Template
 
 State: TypeAlias = tuple[Tensor, ...]
 """Tensors that begin (documents, beam, ...). The search reorders them; it never looks inside."""
@@ -38,8 +39,16 @@ class _Document:
 class Search:
     """A network's side of the search is in `begin`, `focus`, `step` and `end`. `documents` are positions in a batch."""
 
-    def __init__(self, network: Writer[Any, Any]) -> None:
+    @classmethod
+    def templates(cls, network: Writer[Any, Any], plans: Sequence[Plan]) -> list[Template]:
+        documents = cls(network, plans).write() if plans else []
+        return [Template.of(plan, sentences) for plan, sentences in zip(plans, documents, strict=True)]
+
+    def __init__(self, network: Writer[Any, Any], plans: Sequence[Plan]) -> None:
+        """Each plan is encoded once, for all its sentences and beams."""
         self.options, self.device = network.options, network.device
+        self.grids = [Grid.of(plan, self.options.domain) for plan in plans]
+        self.encoded = network.encoder(RecordBatch.of([network.records.arrays(g) for g in self.grids], self.device))
         writable = network.writable()
         self.tokens = [network.words.token(number) for number in writable]
         self.writable = torch.tensor([*writable, START], device=self.device)
@@ -65,9 +74,9 @@ class Search:
         return Sentence(self.tokens[symbol] for symbol in candidate.symbols)
 
     @torch.no_grad()
-    def write(self, count: int) -> list[list[Sentence]]:
-        documents = [_Document() for _ in range(count)]
-        going = list(range(count))
+    def write(self) -> list[list[Sentence]]:
+        documents = [_Document() for _ in self.grids]
+        going = list(range(len(documents)))
         while going:
             best = self._best_sentences(going, documents)
             if not (going := [number for number in going if number in best and best[number].symbols]):

@@ -67,6 +67,11 @@ class Neural(Component, Trainable):
         return fixed
 
     @property
+    def digest(self) -> str:
+        """Identifies the trained weights."""
+        return ModelCard.read(self.model).weights_sha256[:12] if self.model else "untrained"
+
+    @property
     def trained_options(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key, f in options_of(type(self)).items() if f.metadata.get("trained")}
 

@@ -21,7 +21,7 @@ def lstm(inputs: int, options: Neural, width: int | None = None) -> nn.LSTM:
 def select(vectors: Tensor, indices: Tensor) -> Tensor:
     """vectors: (batch, n, width); indices: (batch, m). Returns (batch, m, width)."""
     offsets = torch.arange(len(vectors), device=vectors.device)[:, None] * vectors.size(1)
-    return vectors.flatten(0, 1).index_select(0, (indices + offsets).flatten()).unflatten(0, indices.shape)
+    return vectors.flatten(0, 1).index_select(0, (indices + offsets).flatten()).view(*indices.shape, vectors.size(2))
 
 
 @attrs.frozen
@@ -76,7 +76,9 @@ class RecordEncoder(nn.Module):
         own = torch.relu(unvalued) if blind else records
 
         if self.over_rows:
-            members = (batch.rows[:, None] == torch.arange(entities.size(1), device=mask.device)[:, None]) & mask[:, None]
+            members = (batch.rows[:, None] == torch.arange(entities.size(1), device=mask.device)[:, None]) & mask[
+                :, None
+            ]
             sizes = members.sum(2, keepdim=True)
             inputs = self.dropout((members / sizes.clamp(min=1)) @ records + entities)
             steps = Memory(inputs + self.lstm(inputs)[0], sizes[..., 0] > 0)
@@ -121,11 +123,14 @@ class AttentionalLSTM(nn.Module):
         outputs: Tensor = self.dropout(torch.tanh(self.join(torch.cat([hidden, self.attention(hidden, memory)], -1))))
         return outputs
 
-    def read(self, inputs: Tensor, state: Tensor) -> Tensor:
-        """Without input feeding, all steps in one fused call. inputs: (n, steps, width). Returns the hidden states."""
+    def read(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+        """Without input feeding, all steps in one fused call. inputs: (n, steps, width).
+
+        Returns the hidden states and the last state.
+        """
         hidden, cells = state[:, :-1].transpose(0, 1).contiguous().chunk(2)
-        states: Tensor = self.lstm(self.dropout(inputs), (hidden, cells))[0]
-        return states
+        states, (hidden, cells) = self.lstm(self.dropout(inputs), (hidden, cells))
+        return states, torch.cat([hidden.transpose(0, 1), cells.transpose(0, 1), state[:, -1:]], 1)
 
     def step(self, inputs: Tensor, state: Tensor, memory: Memory) -> Tensor:
         """One step for (documents, n, width) inputs. The new state's last row is the output."""
@@ -141,15 +146,16 @@ class AttentionalLSTM(nn.Module):
         outputs = self.attend(below.view_as(inputs), memory)
         return torch.stack([*hidden, *cells, outputs.flatten(0, 1)], 1).view_as(state)
 
-    def unroll(self, inputs: Tensor, state: Tensor, memory: Memory) -> Tensor:
-        """inputs: (documents, steps, width); state: (documents, rows, width). Returns the outputs for all steps."""
+    def unroll(self, inputs: Tensor, state: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
+        """inputs: (documents, steps, width). Returns the outputs of all steps, and the last state."""
         if not self.input_feeding:
-            return self.attend(self.read(inputs, state), memory)
+            hidden, state = self.read(inputs, state)
+            return self.attend(hidden, memory), state
         outputs, state = [], state[:, None]
         for step in inputs.split(1, 1):
             state = self.step(step, state, memory)
             outputs.append(state[..., -1, :])
-        return torch.cat(outputs, 1)
+        return torch.cat(outputs, 1), state[:, 0]
 
 
 def by_length(lengths: Tensor, buckets: int = 3) -> tuple[list[tuple[Tensor, int]], Tensor]:
@@ -165,3 +171,32 @@ def by_length(lengths: Tensor, buckets: int = 3) -> tuple[list[tuple[Tensor, int
         offset += longest * len(members)
         groups.append((members, longest))
     return groups, starts
+
+
+class BidirectionalLSTM(nn.Module):
+    """Two LSTMs on padded input, each half the width. The backward one reads each sequence mirrored."""
+
+    def __init__(self, inputs: int, options: Neural) -> None:
+        super().__init__()
+        self.halves = [options.width // 2, options.width - options.width // 2]
+        self.forwards, self.backwards = (lstm(inputs, options, half) for half in self.halves)
+        self.dropout = nn.Dropout(options.dropout)
+
+    def forward(self, inputs: Tensor, lengths: Tensor, starts: Tensor | None = None) -> Tensor:
+        """inputs: (n, steps, size); starts: the first hidden states, (n, width). Returns (n, steps, width)."""
+        starts = inputs.new_zeros(len(inputs), sum(self.halves)) if starts is None else starts
+        starts, places = (
+            starts.expand(self.forwards.num_layers, -1, -1),
+            torch.arange(inputs.size(1), device=inputs.device),
+        )
+        buckets, offsets = by_length(lengths)
+        states = []
+        for members, longest in buckets:
+            steps = self.dropout(inputs[:, :longest].index_select(0, members))
+            mirror = (lengths[members, None] - 1 - places[:longest]) % longest
+            left, right = (half.contiguous() for half in starts[:, members].split(self.halves, -1))
+            ahead = self.forwards(steps, (left, torch.zeros_like(left)))[0]
+            back = self.backwards(select(steps, mirror), (right, torch.zeros_like(right)))[0]
+            states.append(torch.cat([ahead, select(back, mirror)], -1).flatten(0, 1))
+        layout = offsets[:, None] + places * (places < lengths[:, None])
+        return nn.functional.embedding(layout, self.dropout(torch.cat(states)))

@@ -7,7 +7,7 @@ from typing import Any, Self
 import attrs
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from nlgkit.domain import Domain
@@ -111,6 +111,6 @@ def stack(arrays: Sequence[Array], fill: int = PAD) -> Array:
     return stacked
 
 
-def pad(arrays: Iterable[Array | Sequence[int]], device: torch.device, fill: int = PAD) -> Tensor:
+def pad(arrays: Iterable[ArrayLike], device: torch.device, fill: int = PAD) -> Tensor:
     """`stack`, as a tensor of indices."""
     return torch.from_numpy(stack([np.asarray(array, np.int64) for array in arrays], fill)).to(device)

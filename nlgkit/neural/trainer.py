@@ -66,6 +66,7 @@ class _Run(Generic[Options, Item]):
             self.state = RunState.load(self.checkpoint, identity, network, self.optimiser)
             note(f"{self.title}: resuming at step {self.state.step}")
         else:
+            self.checkpoint.unlink(missing_ok=True)
             self.state = RunState(identity)
 
     def fit(self) -> None:

@@ -48,7 +48,8 @@ class Vocabulary:
 
     def token(self, number: int) -> str | Slot:
         symbol = self._all[number]
-        return Slot(*symbol.removeprefix(_SLOT).split("|", 1)) if symbol.startswith(_SLOT) else symbol
+        kind, _, form = symbol.removeprefix(_SLOT).partition("|")
+        return Slot(kind, form) if symbol.startswith(_SLOT) else symbol
 
 
 def symbol_of(token: str | Slot) -> str:

@@ -1,6 +1,9 @@
 """The components that any subject can use."""
 
 import nlgkit
+from nlgkit_basics.bleu import Bleu, RelexicalisedBleu, TemplateBleu
+from nlgkit_basics.fact_metrics import ContentOrdering, ContentSelection, RelationGeneration, Repetition
+from nlgkit_basics.slot_accuracy import SlotAccuracy
 from nlgkit_basics.stages import AllRecords, Bound, Generic
 from nlgkit_basics.table_reader import TableReader
 
@@ -23,3 +26,9 @@ def nlgkit_planners() -> list[type[nlgkit.Planner]]:
 @nlgkit.hookimpl
 def nlgkit_fillers() -> list[type[nlgkit.Filler]]:
     return [Bound]
+
+
+@nlgkit.hookimpl
+def nlgkit_metrics() -> list[type[nlgkit.Metric]]:
+    extractive: list[type[nlgkit.Metric]] = [RelationGeneration, ContentSelection, ContentOrdering]
+    return [*extractive, Bleu, RelexicalisedBleu, TemplateBleu, Repetition, SlotAccuracy]

@@ -65,7 +65,9 @@ class _Aligner:
         nearest_first = [*reversed(mentions[:index]), *mentions[index:]]
         entities = [r.entity for each in nearest_first if each.slot.kind == ENTITY for r in each.records]
         rows = (self.table.row(entity) for entity in dict.fromkeys(entities or self.subject))
-        return [r for row in rows for r in row if r.value == mention.value and r.type in COLUMNS and self._has(r, terms)]
+        return [
+            r for row in rows for r in row if r.value == mention.value and r.type in COLUMNS and self._has(r, terms)
+        ]
 
     def _has(self, record: Record, terms: frozenset[str]) -> bool:
         return not terms.difference(self.roles[record.entity], self.traits[id(record)])

@@ -1,13 +1,16 @@
 """The basketball domain: a front over one module for each job."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Literal
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
 
 import attrs
 
 import nlgkit
 from nlgkit import Record, Table
 from nlgkit_basketball import alignment, cues, game, mentions, tokens, wording
+from nlgkit_basketball.extractor import Extractor
 from nlgkit_basketball.lexicon import COLUMNS
 
 _SLOT_KINDS = {
@@ -19,16 +22,23 @@ _SLOT_KINDS = {
 
 
 @attrs.frozen
-class Basketball(nlgkit.Domain):
-    """Box scores and game recaps."""
+class Basketball(nlgkit.Domain, nlgkit.Trainable):
+    """Box scores and game recaps.
+
+    Training the domain, with --stage domain, trains the relation extractor behind RG, CS and CO.
+    """
 
     name = "basketball"
+    provides = (nlgkit.FACTS,)
+    trained_by_default = False
+
     names: Literal["natural", "uniform"] = nlgkit.option(
         "natural",
         "How training templates name an entity: as the writer did (full name, surname, city, nickname), or, as in "
         "the paper, relexicalised to one name.",
     )
     sort: bool = nlgkit.option(True, "Put the winner first, and each team's players in order of points.")
+    extractor: Path | None = nlgkit.option(None, "The relation extractor's model folder, if not the shipped one.")
 
     def prepare(self, tables: Iterable[Table]) -> Iterator[Table]:
         return (game.prepare(table, sort=self.sort) for table in tables)
@@ -57,11 +67,29 @@ class Basketball(nlgkit.Domain):
     def relexicalise(self, tokens: Sequence[str], table: Table) -> list[str]:
         return mentions.relexicalise(tokens, table)
 
+    def delexicalise(self, tokens: Sequence[str], table: Table) -> list[str]:
+        return mentions.delexicalise(tokens, table)
+
+    def extract_facts(self, texts: Sequence[Sequence[str]], tables: Sequence[Table]) -> list[list[nlgkit.Fact]]:
+        return self._extractor.network.extract(texts, tables)
+
+    def extractor_signature(self) -> str:
+        return f"basketball-{self._extractor.digest}|number-words:yes"
+
+    def train(self, job: nlgkit.Training) -> Mapping[str, Any]:
+        from nlgkit.neural.trainer import train
+        from nlgkit_basketball.extractor_network import ExtractorNetwork
+
+        options = Extractor.configure({}, attrs.evolve(self.context, domain=self))
+        return {"extractor": train(ExtractorNetwork, options, job)["model"]}
+
+    @cached_property
+    def _extractor(self) -> Extractor:
+        folder = self.extractor or Path(__file__).parent / "models" / "extractor"
+        return Extractor.configure({"model": folder}, attrs.evolve(self.context, training=False))
+
     def words(self, template: nlgkit.Template) -> Mapping[str, Sequence[nlgkit.Word]]:
         return wording.words(template)
 
     def spell(self, slot: nlgkit.Slot, table: Table) -> str:
         return wording.spell(slot, table)
-
-    def spacing(self, words: Sequence[str]) -> Sequence[str]:
-        return tokens.spacing(words)

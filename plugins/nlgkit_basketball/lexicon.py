@@ -6,7 +6,6 @@ from pathlib import Path
 DATA = Path(__file__).with_name("data")
 _lexicon = tomllib.loads((DATA / "lexicon.toml").read_text(encoding="utf-8"))
 
-NUMBER_WORDS: list[str] = _lexicon["numbers"]
 SUFFIXES = frozenset(_lexicon["suffixes"])
 OPENERS = frozenset(_lexicon["openers"].split())
 ABBREVIATIONS = frozenset(_lexicon["abbreviations"])

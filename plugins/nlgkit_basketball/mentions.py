@@ -8,8 +8,9 @@ from functools import lru_cache
 import attrs
 
 from nlgkit import ENTITY, Record, Slot, Table
+from nlgkit.english import NUMBER_WORDS
 from nlgkit_basketball import game
-from nlgkit_basketball.lexicon import ALIASES, NUMBER_WORDS, SINGULARS, opens_sentences
+from nlgkit_basketball.lexicon import ALIASES, SINGULARS, opens_sentences
 
 PLAYER, SURNAME, TEAM, CITY, NICKNAME = "player", "surname", "team", "city", "nickname"
 """The forms of an entity slot. "player" and "team" are full names."""
@@ -56,6 +57,14 @@ def relexicalise(tokens: Sequence[str], table: Table) -> list[str]:
         else:
             words += uniform_name(part.records[0], table).split() if part.slot.kind == ENTITY else part.words
     return words
+
+
+def delexicalise(tokens: Sequence[str], table: Table) -> list[str]:
+    """Every name and number goes, true or not. The weekday is neither, and stays."""
+    return [
+        part if isinstance(part, str) else part.words[0] if part.slot.kind == game.DAY else f"<{part.slot.kind}>"
+        for part in find_mentions(tokens, table)
+    ]
 
 
 @lru_cache(maxsize=1 << 15)

@@ -28,6 +28,7 @@ class Rotowire(nlgkit.Reader):
     """
 
     name = "rotowire"
+    usual_domain = "basketball"
 
     def recognises(self, input: nlgkit.Input) -> bool:
         return bool(_KEYS.match(input.head))
@@ -99,7 +100,9 @@ class _Game:
             given = {row: str(columns["TEAM_CITY"].get(row)).strip() for row in rows}
             for row, city in given.items():
                 if city not in cities:
-                    raise self.error(f"box_score.TEAM_CITY.{row}", f'"{city}" is neither {" nor ".join(map(str, cities))}.')
+                    raise self.error(
+                        f"box_score.TEAM_CITY.{row}", f'"{city}" is neither {" nor ".join(map(str, cities))}.'
+                    )
             return [cities[city] for city in given.values()]
         # The format gives a player's team by city alone. Where teams share one, each team's rows are together.
         cells = [columns["PTS"].get(row) for row in rows]

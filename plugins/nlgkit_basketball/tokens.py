@@ -1,9 +1,6 @@
-"""ROTOWIRE's tokenisation, there and back."""
+"""ROTOWIRE's tokenisation."""
 
 import re
-from collections.abc import Sequence
-
-import nlgkit
 
 _CLITIC = re.compile(r"(?<=\w)(n't|'(?:s|ll|ve|re|d|m))$")
 _PUNCTUATION = re.compile(r'(\.\.\.|[()\[\]";!?%$]|[,:](?!\d)|(?<!\d)[,:])')
@@ -17,7 +14,9 @@ def tokenise(text: str) -> list[str]:
     """Split a text as the corpus is split. One that is tokenised already is left as it is."""
     if len(_TOKENISED.findall(text)) > len(_UNTOKENISED.findall(text)):
         return text.split()
-    return [token for chunk in _PUNCTUATION.sub(r" \1 ", text.translate(_TYPOGRAPHY)).split() for token in _split(chunk)]
+    return [
+        token for chunk in _PUNCTUATION.sub(r" \1 ", text.translate(_TYPOGRAPHY)).split() for token in _split(chunk)
+    ]
 
 
 def _split(chunk: str) -> list[str]:
@@ -29,14 +28,3 @@ def _split(chunk: str) -> list[str]:
     if all(part[:1].isupper() for part in chunk.split("-")):
         return [chunk]
     return [piece for piece in re.split("(-)", chunk) if piece]
-
-
-def spacing(words: Sequence[str]) -> list[str]:
-    """As in ordinary English, but a lone hyphen joins its neighbours and two make a dash."""
-    gaps = list(nlgkit.Domain().spacing(words))
-    for position, word in enumerate(words[:-1]):
-        if word == "-" and (position == 0 or words[position - 1] != "-"):
-            gaps[position + 1] = ""
-            if words[position + 1] != "-":
-                gaps[position] = ""
-    return gaps

@@ -4,22 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from nlgkit import ENTITY, Slot, Table, Template, Word
+from nlgkit import ENTITY, Slot, Table, Template, Word, english
 from nlgkit_basketball import game
-from nlgkit_basketball.lexicon import NUMBER_WORDS, PLURALS, SINGULARS
-from nlgkit_basketball.mentions import CITY, NICKNAME, SURNAME, WORD
+from nlgkit_basketball.lexicon import PLURALS, SINGULARS
+from nlgkit_basketball.mentions import CITY, DIGITS, NICKNAME, SURNAME, WORD
 
-_LARGEST_IN_WORDS = 9
-_BETWEEN_FIGURE_AND_NOUN = re.compile(r"(?:(?:total|offensive|defensive|personal|blocked|made|free|field|team) )*|(?:three|3) - ")
-_VOWEL_SOUND = re.compile(r"(?!one\b|uni|use|usu|eu|utah)(?:[aeiou]|8|1[18](?!\d)|hour|honou?r)", re.IGNORECASE)
+_BETWEEN_FIGURE_AND_NOUN = re.compile(
+    r"(?:(?:total|offensive|defensive|personal|blocked|made|shot|free|field|team) )*|(?:three|3) - "
+)
 
 
 def spell(slot: Slot, table: Table) -> str:
     assert slot.record is not None
     entity, value = slot.record.entity, slot.record.value
     if slot.kind != ENTITY:
-        in_words = slot.form == WORD and isinstance(value, int) and value <= _LARGEST_IN_WORDS
-        return NUMBER_WORDS[int(value)] if in_words else str(value)
+        return english.spell(value, slot.form)
     if slot.record.type == game.PLAYER_NAME:
         return game.surname(entity) if slot.form == SURNAME else entity
     column = {CITY: game.CITY, NICKNAME: game.NICKNAME}.get(slot.form)
@@ -32,9 +31,11 @@ def words(template: Template) -> dict[str, list[Word]]:
     short_names.update(str(record.value) for record in table.of_type(game.CITY))
     introduced: set[str] = set()
 
-    def written(token: str | Slot) -> Word:
+    def written(token: str | Slot, following: str | Slot) -> Word:
         if isinstance(token, str):
             return Word(token)
+        if token.form == DIGITS and following in SINGULARS:  # not "4 rebounds and five assists"
+            token = Slot(token.kind, WORD, token.record)
         assert token.record is not None
         text, entity = spell(token, table), token.record.entity
         if token.kind == ENTITY:
@@ -44,7 +45,11 @@ def words(template: Template) -> dict[str, list[Word]]:
         return Word(text, token.record)
 
     return {
-        name: [word for sentence in sentences for word in _agreeing([written(token) for token in sentence.tokens])]
+        name: [
+            word
+            for sentence in sentences
+            for word in _agreeing(list(map(written, sentence.tokens, [*sentence.tokens[1:], ""])))
+        ]
         for name, sentences in template.sections.items()
     }
 
@@ -56,7 +61,9 @@ def _agreeing(sentence: Sequence[Word]) -> Iterator[Word]:
         if word.record is not None:
             text = text[0].upper() + text[1:] if place == 0 and isinstance(word.record.value, int) else text
         elif text.lower() in ("a", "an"):
-            text = text[0] + ("n" if _VOWEL_SOUND.match(following) else "")
+            text = text[0] + english.article(following)[1:]
+        elif text == "." and place and texts[place - 1].endswith("."):
+            text = ""  # "Jr." has ended the sentence
         elif text in ("'", "'s") and place and (owner := sentence[place - 1]).record:
             text = "'" if owner.text.endswith("s") else "'s"
         elif (text in PLURALS or text in SINGULARS) and (count := _count_before(sentence, place)) is not None:

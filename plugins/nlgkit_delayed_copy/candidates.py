@@ -24,7 +24,7 @@ class Candidates:
 
     def of_slot(self, slot: Slot, sentence: Sentence) -> Array:
         """The plan's records of the slot's kind; of those, the ones in the sentence's message, if there are any."""
-        mask = self._of_kind.get(slot.kind, np.zeros(len(self.rows), bool))
+        mask: Array = self._of_kind.get(slot.kind, np.zeros(len(self.rows), bool))
         if sentence.message is None:
             return mask
         planned = np.zeros_like(mask)
@@ -35,7 +35,7 @@ class Candidates:
         """S*: the records of the entities in a sentence."""
         present = self.nameless.copy()
         present[list(rows)] = True
-        return present[self.rows]
+        return present.take(self.rows)
 
     def meeting(self, demands: frozenset[str]) -> Array:
         """The records that have all of these roles and traits."""

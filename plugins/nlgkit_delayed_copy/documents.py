@@ -25,7 +25,9 @@ class Document:
     @classmethod
     def of(cls, records: RecordArrays, sentences: Sequence[Sentence], vocabulary: Vocabulary) -> "Document":
         slotted = [sentence.tokens for sentence in sentences if sentence.slots]
-        slots = [(n, place) for n, tokens in enumerate(slotted) for place, t in enumerate(tokens) if isinstance(t, Slot)]
+        slots = [
+            (n, place) for n, tokens in enumerate(slotted) for place, t in enumerate(tokens) if isinstance(t, Slot)
+        ]
         return cls(records, stack([np.array(vocabulary.encode(t), np.int32) for t in slotted]), np.array(slots))
 
 
@@ -58,7 +60,9 @@ class Lesson:
                     allowed[:] = narrowed(allowed, present)
                 allowed[positions] = right[positions] = True
                 codes.append(history.codes(known(named[:index]), None if slot.kind == ENTITY else known(named[index:])))
-            history.add(known(named), known([row for slot, row in zip(slots, rows, strict=True) if slot.kind != ENTITY]))
+            history.add(
+                known(named), known([row for slot, row in zip(slots, rows, strict=True) if slot.kind != ENTITY])
+            )
         is_entity = np.array([slot.kind == ENTITY for slot in example.template.slots])
         return cls(document, is_entity, np.packbits(masks, -1), np.array(codes))
 

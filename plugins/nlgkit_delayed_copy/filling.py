@@ -21,7 +21,9 @@ def bind_templates(network: CopyNetwork, templates: Sequence[Template]) -> list[
     bound = list(templates)
     grids = {n: Grid.of(each.plan, network.options.domain) for n, each in enumerate(templates) if each.slots}
     if grids:
-        documents = [Document.of(network.records.arrays(g), templates[n].sentences, network.words) for n, g in grids.items()]
+        documents = [
+            Document.of(network.records.arrays(g), templates[n].sentences, network.words) for n, g in grids.items()
+        ]
         scores, history, _ = (tensor.cpu().numpy() for tensor in network(documents))
         for row, (n, grid) in enumerate(grids.items()):
             filling = _Filling(network.options, grid, scores[row, :, : len(grid.records)], history[row])
@@ -67,7 +69,9 @@ class _Filling:
         self.skipped_last = chosen is None
         if chosen is None:
             return None
-        names, values = ([p for p, c in zip(chosen, choices, strict=True) if c.is_entity is kind] for kind in (True, False))
+        names, values = (
+            [p for p, c in zip(chosen, choices, strict=True) if c.is_entity is kind] for kind in (True, False)
+        )
         self.history.add([self.grid.rows[name] for name in names], [self.grid.rows[value] for value in values])
         self.stated.update(values)
         return sentence.bind(self.grid.records[position] for position in chosen)
@@ -106,9 +110,11 @@ class _Filling:
         for index, choice in enumerate(choices):
             if not choice.is_entity:
                 scores = self._scores(choice, self.history.codes(known(named[:index]), known(named[index:])))
-                scores[~(narrowed(choice.allowed, present) if self.options.entities_first else choice.allowed)] = -np.inf
+                scores[
+                    ~(narrowed(choice.allowed, present) if self.options.entities_first else choice.allowed)
+                ] = -np.inf
                 # A claim may pick among one entity's records, but it never moves a figure to another entity.
-                row = self.candidates.rows == self.grid.rows[scores.argmax()]
+                row = self.candidates.rows == self.grid.rows[int(scores.argmax())]
                 scores[~narrowed(np.isfinite(scores) & row, choice.meeting)] = -np.inf
                 chosen[index] = int(scores.argmax())
         return known(chosen)

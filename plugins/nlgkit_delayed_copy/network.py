@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from nlgkit import Example
-from nlgkit.neural.layers import IMPOSSIBLE, Attention, RecordEncoder, by_length, lstm, select
+from nlgkit.neural.layers import IMPOSSIBLE, Attention, BidirectionalLSTM, RecordEncoder, select
 from nlgkit.neural.network import Network
 from nlgkit.neural.records import Grid, RecordBatch, RecordVocabulary, pad, stack
 from nlgkit.neural.vocabulary import PAD, Vocabulary
@@ -26,25 +26,13 @@ class TemplateEncoder(nn.Module):
     def __init__(self, words: int, options: DelayedCopy) -> None:
         super().__init__()
         self.embedding = nn.Embedding(words, options.embedding)
-        self.halves = [options.width // 2, options.width - options.width // 2]
-        self.forwards, self.backwards = (lstm(options.embedding, options, half) for half in self.halves)
         self.start = nn.Linear(options.width, options.width)
-        self.dropout = nn.Dropout(options.dropout)
+        self.lstm = BidirectionalLSTM(options.embedding, options)
 
     def forward(self, words: Tensor, summaries: Tensor) -> Tensor:
         """words: (sentences, words); summaries: (sentences, width). Returns (sentences, words, width)."""
-        lengths, places = (words != PAD).sum(1), torch.arange(words.size(1), device=words.device)
-        starts = torch.tanh(self.start(summaries)).expand(self.forwards.num_layers, -1, -1)
-        buckets, offsets = by_length(lengths)
-        states = []
-        for members, longest in buckets:
-            embedded = self.dropout(self.embedding(words[members, :longest]))
-            mirror = (lengths[members, None] - 1 - places[:longest]) % longest
-            left, right = (half.contiguous() for half in starts[:, members].split(self.halves, -1))
-            ahead = self.forwards(embedded, (left, torch.zeros_like(left)))[0]
-            back = self.backwards(select(embedded, mirror), (right, torch.zeros_like(right)))[0]
-            states.append(torch.cat([ahead, select(back, mirror)], -1).flatten(0, 1))
-        return nn.functional.embedding(offsets[:, None] + places * (words != PAD), self.dropout(torch.cat(states)))
+        states: Tensor = self.lstm(self.embedding(words), (words != PAD).sum(1), torch.tanh(self.start(summaries)))
+        return states
 
 
 class TemplateAttention(nn.Module):
@@ -77,7 +65,9 @@ class CopyNetwork(Network[DelayedCopy, Lesson]):
         self.record_encoder = RecordEncoder(self.records, options)
         self.template_encoder = TemplateEncoder(len(self.words), options)
         self.record_attention = Attention(width)
-        self.template_attention = TemplateAttention(width, options.position_attention) if options.double_attention else None
+        self.template_attention = (
+            TemplateAttention(width, options.position_attention) if options.double_attention else None
+        )
         self.to_records = nn.Linear(joined, width, bias=False)
         self.to_history = nn.Linear(joined, CODES) if options.history else None
 

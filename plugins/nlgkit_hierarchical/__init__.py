@@ -31,9 +31,9 @@ class Hierarchical(DecoderOptions, nlgkit.Realizer):
         return self.realize_batch([plan])[0]
 
     def realize_batch(self, plans: Sequence[nlgkit.Plan]) -> list[nlgkit.Template]:
-        from nlgkit_hierarchical.decoding import write_templates
+        from nlgkit_hierarchical.decoding import TemplateSearch
 
-        return write_templates(self._network, plans)
+        return TemplateSearch.templates(self._network, plans)
 
     def train(self, job: nlgkit.Training) -> Mapping[str, Any]:
         from nlgkit.neural.trainer import train

@@ -5,29 +5,19 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from nlgkit import Plan, Template
+from nlgkit import Plan
 from nlgkit.neural.beam import Candidate, Search, State
-from nlgkit.neural.records import Grid, RecordBatch, pad
+from nlgkit.neural.records import pad
 from nlgkit.neural.vocabulary import END_OF_SENTENCE
 from nlgkit_hierarchical.network import TemplateGenerator
 
 
-def write_templates(network: TemplateGenerator, plans: Sequence[Plan]) -> list[Template]:
-    documents = TemplateSearch(network, plans).write(len(plans)) if plans else []
-    return [Template.of(plan, sentences) for plan, sentences in zip(plans, documents, strict=True)]
-
-
 class TemplateSearch(Search):
-    """Each plan is encoded once, for all its sentences and beams."""
-
     def __init__(self, network: TemplateGenerator, plans: Sequence[Plan]) -> None:
-        super().__init__(network)
+        super().__init__(network, plans)
         self.network, options = network, network.options
-        arrays = [network.records.arrays(Grid.of(plan, options.domain)) for plan in plans]
-        encoded = network.encoder(RecordBatch.of(arrays, self.device))
-        self.memories = encoded.steps
         self.weight, self.bias = network.output.weight[self.writable[:-1]], network.output.bias[self.writable[:-1]]
-        self.sentence_inputs = network.first_input(encoded)
+        self.sentence_inputs = network.first_input(self.encoded)
         self.sentence_states = torch.zeros(2, options.layers, len(plans), options.width, device=self.device)
         self.sentence_vectors = torch.zeros(len(plans), 1, options.width, device=self.device)
 
@@ -40,7 +30,7 @@ class TemplateSearch(Search):
         return (self.network.decoder.start(vectors),)
 
     def focus(self, documents: Tensor) -> None:
-        self.memory = self.memories[documents]
+        self.memory = self.encoded.steps[documents]
         self.guide = self.sentence_vectors[documents] + self.network.wanted_mark
 
     def step(self, symbols: Tensor, state: State) -> tuple[Tensor, State]:

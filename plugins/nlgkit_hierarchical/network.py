@@ -84,7 +84,7 @@ class TemplateGenerator(Writer[Hierarchical, Document]):
         states = []
         for members, longest in buckets:
             words = self.embedding(previous[members, :longest]) + (vectors + marks)[members, None]
-            states.append(self.decoder.read(words, self.decoder.start(vectors[members])).flatten(0, 1))
+            states.append(self.decoder.read(words, self.decoder.start(vectors[members]))[0].flatten(0, 1))
         places = (starts[:, None] + torch.arange(targets.size(2), device=self.device))[targets[real] != PAD]
 
         # Attention runs on each document's words end to end, so its records are never copied for a sentence.

@@ -1,0 +1,1 @@
+"""Scoring and comparing systems. The public names are in `nlgkit`."""

@@ -1,0 +1,97 @@
+"""From inputs to prepared tables."""
+
+import gc
+import itertools
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import attrs
+
+from nlgkit.component import Context
+from nlgkit.discovery import Plugins
+from nlgkit.domain import Domain
+from nlgkit.errors import InputError
+from nlgkit.inputs import Input
+from nlgkit.references import with_references
+from nlgkit.stages import Reader
+from nlgkit.values import Table
+
+
+@attrs.frozen
+class Loader:
+    """Without a `reader`, each input's format is recognised from its content."""
+
+    domain: Domain
+    reader: Reader | None
+    plugins: Plugins = attrs.field(eq=False, repr=False)
+
+    def read(self, *inputs: object, limit: int | None = None, texts: object = None) -> Iterator[Table]:
+        with self.plugins.blaming(self.domain, name_of(list(inputs))):
+            tables = self.domain.prepare(table for given in _each(inputs) for table in self._read(given))
+            if texts is not None:
+                tables = with_references(tables, (each for each in _each([texts]) if isinstance(each, Input)))
+            yield from itertools.islice(tables, limit)
+
+    def usual_domain(self, *inputs: object) -> str | None:
+        """The name of the domain that goes with the first input's format."""
+        first = next(_each(inputs))
+        return None if isinstance(first, Table) else self._recognise(first).usual_domain
+
+    def _read(self, input: Input | Table) -> Iterator[Table]:
+        if isinstance(input, Table):
+            yield input
+            return
+        reader = self.reader or self._recognise(input)
+        with self.plugins.blaming(reader, input.name):
+            tables = iter(reader.read(input))
+            if (first := next(tables, None)) is None:
+                raise InputError(f"{input.name}: holds no data.")
+            yield first
+            yield from tables
+
+    def _recognise(self, input: Input) -> Reader:
+        if input.path is not None and not input.head.strip():
+            raise InputError(f"{input.name}: the file is empty.")
+        readers: dict[str, Reader] = {}
+        for entry in self.plugins.entries("reader"):
+            try:
+                reader = entry.component.configure({}, Context(self.domain))
+                if isinstance(reader, Reader) and reader.recognises(input):
+                    readers[entry.name] = reader
+            except InputError:
+                raise
+            except Exception as error:
+                self.plugins.report(entry.plugin, f'has a reader, "{entry.name}", that fails on {input.name}: {error}')
+        names = [name for name, reader in readers.items() if not reader.general] or list(readers)
+        if len(names) != 1:
+            problem = f"could be read by {' or '.join(names)}" if names else "is in no format that a reader recognises"
+            raise InputError(f"{input.name}: {problem}. Choose one with --set reader.use=NAME.")
+        return readers[names[0]]
+
+
+def _each(inputs: Iterable[object]) -> Iterator[Input | Table]:
+    """A list of paths or tables is several inputs; any other list is the rows of one."""
+    for given in map(Input.of, inputs):
+        if isinstance(given.data, list) and given.data and isinstance(given.data[0], Table | str | os.PathLike):
+            yield from _each(given.data)
+        else:
+            yield given.data if isinstance(given.data, Table) else given
+
+
+def name_of(inputs: object) -> str:
+    """What to call some inputs in a message."""
+    if isinstance(inputs, list) and inputs and isinstance(inputs[0], str | os.PathLike | list):
+        return ", ".join(dict.fromkeys(map(name_of, inputs)))
+    return str(inputs) if isinstance(inputs, str | os.PathLike) else "<data>"
+
+
+@contextmanager
+def without_cycle_collection() -> Iterator[None]:
+    """A corpus is millions of objects without cycles, and scanning them again and again doubles the time to load."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(1_000_000, *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)

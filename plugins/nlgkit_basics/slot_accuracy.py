@@ -1,0 +1,63 @@
+"""A filler on its own: how well it refills the templates of people's texts."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+import attrs
+
+import nlgkit
+from nlgkit_basics.fact_metrics import share
+
+_BATCH_SIZE = 32
+
+
+@attrs.frozen
+class SlotAccuracy(nlgkit.Metric):
+    """The share of slots in human templates that a pipeline's filler gives a valid record. Skipped ones are wrong."""
+
+    name = "slot-accuracy"
+    titles: ClassVar[Mapping[str, str]] = {
+        "slot_accuracy": "Slots %",
+        "entity_slot_accuracy": "Entity slots %",
+        "value_slot_accuracy": "Value slots %",
+    }
+    needs_references = True
+
+    def counts(self, outputs: nlgkit.Outputs) -> list[list[float]] | None:
+        pipeline, tables, counts = outputs.pipeline, outputs.corpus.tables, list[list[float]]()
+        if pipeline is None or nlgkit.BOUND_SLOTS in pipeline.filler.needs:
+            return None
+        for start in range(0, len(tables), _BATCH_SIZE):
+            batch = tables[start : start + _BATCH_SIZE]
+            examples = [pipeline.align(table, table.references[0]) for table in batch]
+            counts += map(_count, examples, pipeline.fill(list(map(_opened, examples, pipeline.plan(batch)))))
+        return counts
+
+    def scores(self, totals: Sequence[float]) -> dict[str, float]:
+        right_entities, entities, right_values, values = totals
+        overall = share(right_entities + right_values, entities + values)
+        return dict(zip(self.titles, [overall, share(*totals[:2]), share(*totals[2:])], strict=True))
+
+    def signature(self, outputs: nlgkit.Outputs) -> str:
+        return f"{self.name}|alignment:{getattr(self.domain, 'name', 'generic')}"
+
+
+def _opened(example: nlgkit.Example, plan: nlgkit.Plan) -> nlgkit.Template:
+    """The aligned records and messages would give the answers away. An empty message numbers each sentence."""
+    sentences = [
+        nlgkit.Sentence(sentence.bind([None] * len(sentence.slots)).tokens, nlgkit.Message(str(number), ()))
+        for number, sentence in enumerate(example.template.sentences)
+    ]
+    return attrs.evolve(example.template.with_sentences(sentences), plan=plan)
+
+
+def _count(example: nlgkit.Example, text: nlgkit.Text) -> list[float]:
+    filled = {sentence.message.kind: sentence.slots for sentence in text.template.sentences if sentence.message}
+    counts, valid = [0.0] * 4, iter(example.valid)
+    for number, sentence in enumerate(example.template.sentences):
+        answers = filled.get(str(number), [nlgkit.Slot("")] * len(sentence.slots))
+        for slot, answer in zip(sentence.slots, answers, strict=True):
+            first = 0 if slot.kind == nlgkit.ENTITY else 2
+            counts[first] += answer.record in next(valid)
+            counts[first + 1] += 1
+    return counts

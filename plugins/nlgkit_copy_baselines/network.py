@@ -1,0 +1,136 @@
+"""What both copy models share: one decoder over the whole document, and a pointer into the records."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+import attrs
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from nlgkit import ENTITY, Example, Slot, Table
+from nlgkit.neural.layers import IMPOSSIBLE, Encoded, Memory, select
+from nlgkit.neural.records import Array, Grid, RecordArrays, RecordBatch, pad, stack
+from nlgkit.neural.vocabulary import END_OF_DOCUMENT, END_OF_SENTENCE, PAD, START, UNKNOWN
+from nlgkit.neural.writing import Writer
+from nlgkit_copy_baselines import CopyRealizer
+
+Options = TypeVar("Options", bound=CopyRealizer)
+
+NO_RECORD = -1
+
+
+@attrs.frozen
+class Document:
+    records: RecordArrays
+    steps: Array
+    """(tokens, 3): the word or slot, its sentence's mark, and for a slot the word that spells its value"""
+    valid: Array
+    """(tokens, most valid records): their positions, the likeliest first, then NO_RECORD"""
+
+
+@attrs.frozen
+class Batch:
+    """Documents after the decoder has read them. All but the first two begin (documents, tokens)."""
+
+    records: RecordBatch
+    encoded: Encoded
+    outputs: Tensor
+    targets: Tensor
+    spellings: Tensor
+    valid: Tensor
+
+    @property
+    def copies(self) -> Tensor:
+        return self.valid[..., 0] != NO_RECORD
+
+
+class CopyWriter(Writer[Options, Document]):
+    """A copy is a record and a form ("Wall" or "John Wall"), so these models name people as the generator does."""
+
+    is_slot: Tensor
+    sums_routes = False
+    """Whether a figure can also be written from the vocabulary."""
+
+    def __init__(self, options: Options, vocabularies: Mapping[str, Sequence[str]]) -> None:
+        super().__init__(options, vocabularies)
+        is_slot = torch.tensor([isinstance(self.words.token(number), Slot) for number in range(len(self.words))])
+        self.register_buffer("is_slot", is_slot, persistent=False)
+        self.opening = nn.Linear(options.width, options.width)
+        self.pointer = nn.Linear(options.width, options.width, bias=False)
+        self.copied = nn.Linear(options.width, options.width, bias=False)
+        self.forms = nn.Linear(2 * options.width, max(1, int(is_slot.sum())))
+
+    def routes(self, outputs: Tensor, words: Tensor, records: Tensor) -> tuple[Tensor, Tensor]:
+        """Turn scores for words, (..., words), and for records, (..., records), into one set of log-probabilities."""
+        raise NotImplementedError
+
+    def batch_loss(self, batch: Batch) -> Tensor:
+        raise NotImplementedError
+
+    def spelling(self, slot: Slot, table: Table) -> int:
+        """The vocabulary's word for a bound slot, or PAD. Names have none: they are known only by their roles."""
+        number = PAD if slot.kind == ENTITY else self.words[self.options.domain.spell(slot, table)]
+        return PAD if number == UNKNOWN else number
+
+    def first_state(self, encoded: Encoded) -> Tensor:
+        return self.decoder.start(torch.tanh(self.opening(encoded.summary)))
+
+    def record_scores(self, outputs: Tensor, records: Memory) -> Tensor:
+        return records.scores(self.pointer(outputs) / self.options.width**0.5)
+
+    def word_scores(self, outputs: Tensor) -> Tensor:
+        return nn.functional.linear(outputs, self.output.weight, self.output.bias.masked_fill(self.is_slot, IMPOSSIBLE))
+
+    def form_probabilities(self, outputs: Tensor, records: Tensor) -> Tensor:
+        """The log-probability of each of the vocabulary's slots, given the record that is copied."""
+        forms: Tensor = self.forms(torch.cat([outputs, records], -1)).log_softmax(-1)
+        return forms
+
+    def tensorise(self, example: Example) -> Document | None:
+        if not example.template.sentences:
+            return None
+        grid = Grid.of(example.plan, self.options.domain)
+        positions, all_valid = {record: n for n, record in enumerate(grid.records)}, iter(example.valid)
+        steps, valid, marks = [], [], self.marks_of(example)
+        for sentence, mark in zip(example.template.sentences, marks, strict=True):
+            numbers = [*self.words.encode(sentence.tokens), END_OF_SENTENCE]
+            for token, number in zip([*sentence.tokens, ""], numbers, strict=True):
+                sources, spelling = [], PAD
+                if isinstance(token, Slot):
+                    sources = [positions[r] for r in next(all_valid) if r in positions and number != UNKNOWN]
+                    number, spelling = (number, self.spelling(token, example.plan.table)) if sources else (UNKNOWN, PAD)
+                steps.append((number, mark, spelling))
+                valid.append(np.array(sources or [NO_RECORD], np.int32))
+        steps.append((END_OF_DOCUMENT, marks[len(marks) // 2], PAD))
+        return Document(self.records.arrays(grid), np.array(steps, np.int32), stack([*valid, valid[-1]], NO_RECORD))
+
+    def size(self, item: Document) -> int:
+        return len(item.steps)
+
+    def loss(self, items: Sequence[Document]) -> tuple[Tensor, int]:
+        records = RecordBatch.of([item.records for item in items], self.device)
+        encoded = self.encoder(records)
+        targets, marks, spellings = pad((item.steps for item in items), self.device).unbind(-1)
+        valid = pad((item.valid for item in items), self.device, NO_RECORD)
+
+        sources = valid[:, :-1, :1]
+        copied = self.copied(select(encoded.records.vectors, sources[..., 0].clamp(min=0))) * (sources != NO_RECORD)
+        previous = nn.functional.pad(targets[:, :-1], (1, 0), value=START)
+        previous = previous.masked_fill(previous == END_OF_SENTENCE, START)
+        inputs = self.embedding(previous) + self.marks(self.hide_some(marks)) + nn.functional.pad(copied, (0, 0, 1, 0))
+        state, blocks = self.first_state(encoded), []
+        for block in inputs.split(self.options.truncation or inputs.size(1), 1):
+            outputs, state = self.decoder.unroll(block, state, encoded.steps)
+            blocks.append(outputs)
+            state = state.detach()
+        batch = Batch(records, encoded, torch.cat(blocks, 1), targets, spellings, valid)
+        return self.batch_loss(batch), int((targets != PAD).sum())
+
+    def copy_probabilities(self, batch: Batch, records: Tensor) -> Tensor:
+        """From log-probabilities of records, (copies, records), to that of any valid one in the right form."""
+        valid = batch.valid[batch.copies]
+        any_valid = records.gather(1, valid.clamp(min=0)).masked_fill(valid == NO_RECORD, IMPOSSIBLE).logsumexp(1)
+        vectors = select(batch.encoded.records.vectors, batch.valid[..., 0].clamp(min=0))[batch.copies]
+        form = (self.is_slot.cumsum(0) - 1)[batch.targets[batch.copies]]
+        return any_valid + self.form_probabilities(batch.outputs[batch.copies], vectors).gather(1, form[:, None])[:, 0]
