@@ -19,7 +19,8 @@ Cell: TypeAlias = str | int | float | date | time | timedelta | None
 
 _SEPARATORS = "\t;,|"
 _SNIFFED_ROWS = 200
-_JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\[\]])')
+# After a comment or a code fence too, so that the message is about JSON.
+_JSON_START = re.compile(r'(?:\s*(?:#|//|```).*\n)?\s*(?:\{\s*["}]|\[\s*[{\[\]])')
 
 
 class Row(NamedTuple):

@@ -30,7 +30,7 @@ def tables_of(sheet: Sheet, layout: Layout, id: str) -> Iterator[Table]:
     timeline = Timeline(reading.sheet, reading.columns, layout) if layout.timed else None
     groups = reading.groups()
     for number, rows in enumerate(groups, 1):
-        names = {role: as_text(rows[0].cells[at]) for role, at in reading.keys.items()}
+        names = reading.names(rows[0])
         name = " ".join(names.values()) or (f"{id}-{number}" if groups[1:] else id)
         metadata: dict[str, Value] = {"file": sheet.file, "number": number, **reading.metadata(rows[0])}
         if timeline is None:
@@ -63,6 +63,9 @@ class _SheetReading:
     def _places(self, role: Role) -> list[int]:
         return [at for at, column in enumerate(self.columns) if column.role == role]
 
+    def _filled(self, role: Role) -> list[int]:
+        return [at for at in self._places(role) if any(cell is not None for cell in self._cells(at))]
+
     def _cells(self, place: int) -> list[Cell]:
         return [row.cells[place] for row in self.sheet.rows]
 
@@ -82,15 +85,14 @@ class _SheetReading:
                 problem = f'the columns "{header[other]}" and "{header[at]}" both hold {key[1]}'
                 advice = "Rename one." if header[other] == header[at] else f"Ignore one: {fix.format(header[at], '')}"
                 raise InputError(f"{file}: {problem}. {advice}")
-        unread = [at for at in self._places("ignored") if any(cell is not None for cell in self._cells(at))]
-        if unread:
+        if unread := self._filled("ignored"):
             note(f"{file}: columns ignored: {', '.join(header[at] or f'column {at + 1}' for at in unread)}.")
 
     @cached_property
     def keys(self) -> dict[Role, int]:
         """The columns that name a table."""
         roles: list[Role] = ["id", "entity"] if self.layout.timed else ["id"]
-        keys = {role: places[0] for role in roles if (places := self._places(role))}
+        keys = {role: places[0] for role in roles if (places := self._filled(role))}
         if self.layout.timed and "id" in keys and len(ids := list(map(as_text, self._cells(keys["id"])))) > 1:
             start = int(ids[0]) if ids[0].isdecimal() else 0
             if ids == [str(number) for number in range(start, start + len(ids))]:  # it only counts the rows
@@ -101,14 +103,18 @@ class _SheetReading:
         """The rows of each table. Where no column names the tables, their metadata tells them apart."""
         groups: dict[object, list[Row]] = {}
         for row in self.sheet.rows:
-            if self.layout.timed and all(row.cells[at] is None for at in self.values):
+            if self.layout.timed and not any(self._read(row, at) for at in self.values):
                 continue
             for at in self.keys.values():
                 if row.cells[at] is None:
                     raise InputError(f"{self._source(row, at)}: is empty, so the row belongs to no table.")
-            key = [as_text(row.cells[at]) for at in self.keys.values()] or self.metadata(row).values()
-            groups.setdefault(tuple(key), []).append(row)
+            # "Rig A" and "rig  a" are one entity, but ids may differ only in case.
+            key = tuple(name.casefold() if role == "entity" else name for role, name in self.names(row).items())
+            groups.setdefault(key or tuple(self.metadata(row).values()), []).append(row)
         return list(groups.values())
+
+    def names(self, row: Row) -> dict[Role, str]:
+        return {role: " ".join(as_text(row.cells[at]).split()) for role, at in self.keys.items()}
 
     def metadata(self, row: Row) -> dict[str, Value]:
         return {self.columns[at].name: read[0] for at in self._places("metadata") if (read := self._read(row, at))}

@@ -91,15 +91,12 @@ def _header(rows: Sequence[Row], layout: Layout) -> tuple[int, int]:
     # Otherwise it is the first row that is about as wide and as full as most.
     filled = [[index for index, cell in enumerate(row.cells, 1) if cell is not None] for row in top]
     width = statistics.median_high(places[-1] for places in filled)
-    full = (
-        index
-        for index, (row, places) in enumerate(zip(top, filled, strict=True))
-        if places[-1] >= width and len(places) >= min(max(width - 1, 2), width)
-        if all(isinstance(cell, str | None) for cell in row.cells) or index == 0
-    )
-    # A first row of several headings that is too narrow is still the header, if nothing sets it apart as a title.
-    start = next(full, 0)
-    return 0, 0 if start == 1 and len(filled[0]) == filled[0][-1] > 1 and top[1].number == top[0].number + 1 else start
+    least = min(max(width - 1, 2), width)
+    start = next((index for index, places in enumerate(filled) if places[-1] >= width and len(places) >= least), 0)
+    # Several cells right above that row are more likely a header that is too short, which is reported, than a title.
+    if start == 1 and len(filled[0]) == filled[0][-1] > 1 and top[1].number == top[0].number + 1:
+        return 0, 0
+    return 0, start
 
 
 def _is_remark(row: Row) -> bool:

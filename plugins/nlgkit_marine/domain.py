@@ -88,7 +88,7 @@ class Marine(nlgkit.Domain):
             yield table
         start, zone = clock_time(self.start) or timedelta(0), time_zone(self.zone) if self.zone else None
         for site in sites.merged(dated):
-            yield from periods(site, start, timedelta(hours=self.hours), zone)
+            yield from periods(site, start, timedelta(hours=self.hours), zone, self.style.gap)
 
     def series(self, table: Table) -> Sequence[Series]:
         return [track.series for tracks in tracks_of(by_type(table), self.style).values() for track in tracks]
@@ -100,7 +100,9 @@ class Marine(nlgkit.Domain):
         sections = {}
         for name, section in super().words(template).items():
             sections[name] = [
-                nlgkit.Word(self._cased(word.text, not index or section[index - 1].text == "."), word.record)
+                nlgkit.Word(
+                    self._cased(word.text, not index or section[index - 1].text == self.style.words.stop), word.record
+                )
                 for index, word in enumerate(section)
             ]
         return sections

@@ -6,14 +6,14 @@ from datetime import datetime, time, timedelta, tzinfo
 
 import attrs
 
-from nlgkit import Record, Table
+from nlgkit import Record, Table, warn
 from nlgkit.tables import in_zone, time_zone
-from nlgkit_marine.sites import moment_of
+from nlgkit_marine.sites import file_of, moment_of
 
 _DAY = timedelta(days=1)
 
 
-def periods(table: Table, start: timedelta, length: timedelta, zone: tzinfo | None) -> Iterator[Table]:
+def periods(table: Table, start: timedelta, length: timedelta, zone: tzinfo | None, gap: timedelta) -> Iterator[Table]:
     """Each period has the records at both of its ends. They are cut by the clock, so a day may have 23 or 25 hours."""
     zone = zone or time_zone(str(table.metadata.get("zone", "")))
     rows: dict[datetime, list[Record]] = {}
@@ -34,9 +34,11 @@ def periods(table: Table, start: timedelta, length: timedelta, zone: tzinfo | No
     for moment in moments:
         groups.setdefault(opening(moment), []).append(moment)
     for earlier, later in itertools.pairwise(list(groups)):
-        first = groups[later][0]
+        last, first = groups[earlier][-1], groups[later][0]
         if first.replace(tzinfo=None) == later and opening(first - timedelta(seconds=1)) == earlier:
             groups[earlier].append(first)
+        elif first - last > gap:  # no one forecast spans this gap, so none would disclose it
+            warn(f"{file_of(table)}: {table.id} has no data between {last:%Y-%m-%d %H:%M} and {first:%Y-%m-%d %H:%M}.")
     # A period whose only moment closes the one before it would say nothing new.
     closing = {group[-1] for group in groups.values() if group[1:]}
     kept = {begins: group for begins, group in groups.items() if group[1:] or group[0] not in closing}

@@ -37,16 +37,19 @@ def merged(tables: Sequence[Table]) -> list[Table]:
             files.append([])
         files[-1].append(_named(table))
     sites: list[Table] = []
+    paired = set()
     for file in files:
         apart = [[_distance(site, table) for site in sites] for table in file]
         for index, (table, row) in enumerate(zip(file, apart, strict=True)):
             nearest = row.index(min(row)) if row and min(row) <= NEAR_KM else None
             if nearest is not None and min(range(len(file)), key=lambda other: apart[other][nearest]) == index:
                 sites[nearest] = _joined(sites[nearest], table, row[nearest])
-                continue
-            if row:
-                nlgkit.note(f"{_described(table)} pairs with no site of an earlier file, and gets its own forecast.")
-            sites.append(table)
+                paired.add(nearest)
+            else:
+                sites.append(table)
+    for index, site in enumerate(sites):
+        if files[1:] and index not in paired:
+            nlgkit.note(f"{_described(site)} pairs with no site of another file, and gets its own forecast.")
     return sites
 
 
@@ -78,10 +81,13 @@ def _distance(one: Table, other: Table) -> float:
         (north, east), (other_north, other_east) = map(math.radians, here), map(math.radians, there)
         sideways = math.cos(north) * math.cos(other_north) * math.sin((other_east - east) / 2) ** 2
         return 2 * _EARTH_KM * math.asin(min(math.sqrt(math.sin((other_north - north) / 2) ** 2 + sideways), 1))
+    if _name(one) and _name(other):
+        return 0
     if _name(one) or _name(other) or here or there:
-        return 0 if _name(one) and _name(other) else math.inf
-    types, times = ([{getattr(each, key) for each in t.records} for t in (one, other)] for key in ("type", "time"))
-    return 0 if not types[0] & types[1] and times[0] & times[1] else math.inf
+        return math.inf
+    same_variables = {record.type for record in one.records} & {record.type for record in other.records}
+    same_times = {record.time for record in one.records} & {record.time for record in other.records}
+    return 0 if same_times and not same_variables else math.inf
 
 
 def _joined(site: Table, table: Table, distance: float) -> Table:

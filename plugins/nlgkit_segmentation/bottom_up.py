@@ -13,7 +13,7 @@ Cost = Callable[[int, int], float]
 _HALF_TURN = 2.0
 """The least cost of a segment that turns so far that its ends no longer show which way it went."""
 
-_CATEGORY_SHARES = 8
+_CATEGORY_SHARES = 16
 """Giving one of this many equal shares of a series the wrong category costs as much as one tolerance."""
 
 

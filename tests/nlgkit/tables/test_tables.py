@@ -80,6 +80,8 @@ SAVED = {
     "unit as an ending": GAUGE.replace("level (m)", "level_m"),
     "units row": GAUGE.replace(" (m),flow", ",flow\n,hh:mm,m,"),
     "units in cells": GAUGE.replace(" (m)", "").replace("1.5", "1.5 m").replace("-0.25", "\u22120.25m"),
+    "a row of dashes": GAUGE.replace("flow\n", "flow\n,,-,-\n"),
+    "a name retyped": GAUGE.replace("Skå,09", "SKÅ\u00a0,09"),
     "missing marks": GAUGE.replace(",,", ",#N/A,"),
     "trailing separators": GAUGE.replace("\n", ",\n"),
     "newest first": "\n".join([GAUGE.splitlines()[0], *GAUGE.splitlines()[:0:-1]]),
@@ -113,7 +115,7 @@ def test_a_workbook_is_read_from_the_sheet_that_fits_with_its_own_row_numbers(re
     tables = read((tmp_path / "t.xlsx").read_bytes())
     assert readings(tables) == READINGS
     assert tables[0].records[0].source == Source("t.csv", 4, "level (m)")
-    with pytest.raises(InputError, match='no sheet with data is called "levels". Did you mean "Levels"'):
+    with pytest.raises(InputError, match=r'no sheet with data is called "levels". Did you mean "Levels"'):
         read(tmp_path / "t.xlsx", sheet="levels")
 
 
@@ -205,6 +207,7 @@ def test_a_repeated_row_is_dropped_with_a_warning(read, caplog):
         ("time,flow\n", ": has a header, but no rows of data"),
         ('{"time": [1, 2], "flow": [1]}', ": the columns differ in length"),
         ('[{"time": 1}, 2]', ", row 2: expected a row of named values"),
+        ('```json\n[{"time": 1, "flow": 2}]\n```', ", line 1, column 1: not valid JSON"),
         (b"PK\x03\x04broken", ": not a workbook that can be read"),
     ],
 )
@@ -231,6 +234,15 @@ def test_without_a_name_column_the_first_names_the_rows_if_it_can(read):
     assert read("kind,people\nfarm,12\nfarm,40\n", PLAIN)[0].entities == ("row 1", "row 2")
 
 
+def test_a_header_that_is_too_short_is_not_taken_for_a_title(read):
+    with pytest.raises(InputError, match="row 2: has 3 cells under 2 headings"):
+        read("town,area\nAsk,1,5\nElm,2,5\n", PLAIN)
+
+
+def test_an_empty_column_of_names_is_no_column(read):
+    assert [table.id for table in read(GAUGE.replace("Skå", ""))] == ["t"]
+
+
 def test_entity_type_value_rows(read):
     [table] = read("Entity,Type,Value\nAsk,people,12\nAsk,river,Skå\n", PLAIN)
     assert facts(table) == [("Ask", "entity", "Ask"), ("Ask", "people", 12), ("Ask", "river", "Skå")]
@@ -243,7 +255,7 @@ def test_named_columns_come_as_text_with_their_row_numbers(tmp_path):
         (4, {"id": "7", "text": "One, two;\nthree.", "field": ""}),
         (6, {"id": "08", "text": "Four; five.", "field": ""}),
     ]
-    with pytest.raises(InputError, match='has no column "field". Its columns: ID, Text'):
+    with pytest.raises(InputError, match=r'has no column "field". Its columns: ID, Text'):
         list(sheet.named(["field"]))
 
 

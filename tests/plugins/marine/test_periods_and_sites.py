@@ -72,6 +72,11 @@ def test_six_hourly_steps_are_not_gaps_but_a_longer_one_is_disclosed(marine):
     assert text.sections["wind_10m"] == "13-18. No data between 02:00 and 15:00."
 
 
+def test_a_missing_day_gets_a_warning(marine, caplog):
+    assert len(marine().generate(rows("2026-03-04T06:00", 2) + rows("2026-03-06T06:00", 2))) == 2
+    assert "data has no data between 2026-03-04 07:00 and 2026-03-06 06:00." in caplog.text
+
+
 def test_each_site_of_a_file_gets_a_forecast(marine):
     data = rows("2026-03-04T06:00", 2, site="North", speed=15) + rows("2026-03-04T06:00", 2, site="South", speed=25)
     assert {text.id: text.sections["wind_10m"] for text in marine().generate(data)} == {

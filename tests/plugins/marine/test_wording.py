@@ -137,5 +137,5 @@ def test_nothing_is_estimated_unless_the_control_file_asks_and_then_the_label_sa
 
 
 def test_a_planner_that_chooses_no_break_points_is_refused_at_load():
-    with pytest.raises(nlgkit.ConfigError, match='needs break points.*"segmentation"'):
+    with pytest.raises(nlgkit.ConfigError, match=r'needs break points.*"segmentation"'):
         nlgkit.load("marine", set={"planner.use": "all-records"})
