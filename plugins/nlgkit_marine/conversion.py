@@ -9,8 +9,8 @@ from nlgkit.tables import plain_name
 from nlgkit_marine.control import Control
 from nlgkit_marine.vocabulary import ANGLE, WEATHER, vocabulary
 
-_LETTERS = re.compile(r"[\w.]+")
-"""A direction in few letters has no other marks: "N-NE" is a sector, not NNE."""
+_SECTOR = re.compile(r"(?i)[nesw]+ *[-/\u2013] *[nesw]+")
+"""Without its punctuation, the sector "N-NE" would be the point NNE."""
 
 
 class _ImpossibleError(Exception):
@@ -59,12 +59,8 @@ class Converter:
             return _condition(value) if record.type == WEATHER else " ".join(str(value).upper().split())
         quantity = known.scales[scale].quantity
         if isinstance(value, str):
-            if (
-                quantity == ANGLE
-                and (name := plain_name(value)) in known.bearings
-                and (name[3:] or _LETTERS.fullmatch(value))
-            ):
-                return known.bearings[name]
+            if quantity == ANGLE and plain_name(value) in known.bearings and not _SECTOR.fullmatch(value):
+                return known.bearings[plain_name(value)]
             wanted = "a compass point or a bearing from 0 to 360" if quantity == ANGLE else "a number"
             raise nlgkit.InputError(f'{_place(record)}: "{value}" is not {wanted}.')
         units = known.quantities[quantity]

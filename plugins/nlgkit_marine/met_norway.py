@@ -18,6 +18,7 @@ class MetNorway(nlgkit.Reader):
     """Read MET Norway's locationforecast 2.0 JSON, compact or complete."""
 
     name = "met-norway"
+    usual_domain = "marine"
 
     def recognises(self, input: nlgkit.Input) -> bool:
         return bool(_TIMESERIES.search(input.head)) and ('"instant"' in input.head or '"geometry"' in input.head)

@@ -11,8 +11,8 @@ from nlgkit.series import curve_at
 from nlgkit_marine.clock import on_calendar
 from nlgkit_marine.control import Control
 from nlgkit_marine.scales import Compass, Scale
-from nlgkit_marine.tracks import Role, Track
-from nlgkit_marine.vocabulary import CALM
+from nlgkit_marine.tracks import Role, Track, number
+from nlgkit_marine.vocabulary import CALM, vocabulary
 
 OPENING = timedelta(hours=3)
 """A variable whose data starts this soon is stated in the opening phrase."""
@@ -103,10 +103,8 @@ class _Selection:
     def __init__(self, tracks: Sequence[Track], control: Control) -> None:
         self.tracks, self.control = tracks, control
         self.main = next((track for track in tracks if track.role == "main"), None)
-        speeds = self.main.series.records if self.main else ()
-        self.light = {
-            each.time for each in speeds if not isinstance(each.value, str) and each.value <= control.wind.light
-        }
+        speeds = self.main.series.records if self.main and vocabulary().quantity(self.main.type) == "speed" else ()
+        self.light = {speed.time for speed in speeds if number(speed) <= control.wind.light}
         self.said: dict[Track, Statement] = {}
         self.seen: dict[Track, int] = {}
 
@@ -150,8 +148,9 @@ class _Selection:
                 else:
                     phrase.statements.pop(gust.track, None)
                     self.said.pop(gust.track, None)
-        if phrase.part("swell"):
-            phrase.statements |= {track: each for track, each in offered.items() if track.role == "swell"}
+        for role in ("detail", "swell"):  # a base means little without its cloud, or a period without its swell
+            if phrase.part(role):
+                phrase.statements |= {track: each for track, each in offered.items() if track.role == role}
         return phrase
 
     def _statement(self, track: Track, index: int) -> Statement:
@@ -171,7 +170,7 @@ class _Selection:
         if now is None or before is None or track.scale is None:
             return statement.record.value != previous.record.value
         if isinstance(track.scale, Compass):
-            light = {statement.record.time, previous.record.time} <= self.light and track.role == "direction"
+            light = {statement.record.time, previous.record.time} <= self.light
             return track.scale.differ(now - before, self.control.wind.shifting_degrees if light else 0)
         change = curve_at(track.scale.change, min(now, before))
         since_said = round(abs(now - before), 6)

@@ -11,6 +11,7 @@ from nlgkit.tables import Row, Sheet, plain_name, read_rows
 from nlgkit_marine.points import Point, member, tables_at
 
 _JSON = re.compile(r'"(?:hourly|minutely_15|daily|current)(?:_units)?"\s*:\s*\{|"error"\s*:\s*true')
+_KEYS = re.compile(r'"(?:latitude|time|reason)"')
 _SECTIONS = ("hourly", "minutely_15")
 _PREAMBLE = {"latitude", "longitude", "utcoffsetseconds"}
 
@@ -20,12 +21,11 @@ class OpenMeteo(nlgkit.Reader):
     """Read Open-Meteo's JSON, for one location or several, and its CSV and xlsx exports."""
 
     name = "open-meteo"
+    usual_domain = "marine"
 
     def recognises(self, input: nlgkit.Input) -> bool:
         if _is_json(input):
-            return bool(_JSON.search(input.head)) and (
-                '"latitude"' in input.head or '"reason"' in input.head or '"time"' in input.head
-            )
+            return bool(_JSON.search(input.head) and _KEYS.search(input.head))
         if input.path is None or not (input.is_workbook or "utcoffsetseconds" in plain_name(input.head[:2000])):
             return False
         try:
@@ -119,7 +119,6 @@ def _export(input: nlgkit.Input) -> Iterator[Point]:
         located.setdefault(key["location_id"], []).append((row.number, cells))
     for _, place in places.named(sorted(_PREAMBLE), ["location_id", "timezone"]):
         yield _point(place, located.pop(place["location_id"], []), input)
-    for location, lost in located.items():
-        raise nlgkit.InputError(
-            f'{input.name}, row {lost[0][0]}: location "{location}" is not in the table of locations.'
-        )
+    if located:
+        location, [(number, _), *_] = located.popitem()
+        raise nlgkit.InputError(f'{input.name}, row {number}: location "{location}" is not in the table of locations.')

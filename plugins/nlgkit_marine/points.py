@@ -25,28 +25,30 @@ class Point:
 def tables_at(points: Sequence[Point], input: nlgkit.Input, domain: nlgkit.Domain) -> Iterator[nlgkit.Table]:
     """The points go through the table reader as one sheet, so that their names, units and times are read alike."""
     layout = domain.layout() if domain.layout().timed else vocabulary().layout
-    named: dict[str, tuple[Point, dict[str, nlgkit.Value]]] = {}
-    for number, point in enumerate(points, 1):
-        north, east = degrees(point.latitude, "latitude", input), degrees(point.longitude, "longitude", input)
-        name = place_name(north, east)
-        zone = point.zone if time_zone(point.zone) else point.offset
-        named[f"{name} ({number})" if name in named else name] = (
-            point,
-            {"latitude": north, "longitude": east, "zone": zone},
-        )
+    places: dict[str, dict[str, nlgkit.Value]] = {}
     header = list(dict.fromkeys(heading for point in points for _, cells in point.rows for heading in cells))
-    rows = [
-        Row(number, (name, point.offset, *(_cell(cells.get(heading)) for heading in header)))
-        for name, (point, _) in named.items()
-        for number, cells in point.rows
-    ]
+    rows = []
+    for count, point in enumerate(points, 1):
+        north, east = _degrees(point.latitude, "latitude", input), _degrees(point.longitude, "longitude", input)
+        name = place_name(north, east)
+        name = f"{name} ({count})" if name in places else name
+        places[name] = {
+            "latitude": north,
+            "longitude": east,
+            "zone": point.zone if time_zone(point.zone) else point.offset,
+        }
+        for number, cells in point.rows:
+            rows.append(Row(number, (name, point.offset, *(_cell(cells.get(heading)) for heading in header))))
     sheet = Sheet(input.name, ("entity", "zone", *header), tuple(rows))
     for table in tables_of(sheet, attrs.evolve(layout, ids=(), entities=("entity",)), input.stem):
+        # A position is not a name: the site may still pair with a neighbour in another file.
         metadata = {key: value for key, value in table.metadata.items() if key != "entity"}
-        yield attrs.evolve(table, metadata=metadata | named[table.id][1])
+        yield attrs.evolve(table, metadata=metadata | places.pop(table.id))
+    for name in places:
+        nlgkit.warn(f"{input.name}: has no values for {name}.")
 
 
-def degrees(value: object, name: str, input: nlgkit.Input) -> float:
+def _degrees(value: object, name: str, input: nlgkit.Input) -> float:
     try:
         number = float(str(value).replace(",", "."))
     except ValueError:

@@ -126,9 +126,8 @@ class Wording:
             return None
         if isinstance(track.scale, Compass):
             # Beyond this, the two names could suggest the other way round.
-            if round(abs(now - before), 6) > 180 - track.scale.sector or not track.unbroken(
-                previous.index, statement.index
-            ):
+            too_far = round(abs(now - before), 6) > 180 - track.scale.sector
+            if too_far or not track.unbroken(previous.index, statement.index):
                 return None
             return words.veering if now > before else words.backing
         assert statement.range

@@ -1,8 +1,11 @@
+import re
 from pathlib import Path
 
+import attrs
 import pytest
 
 import nlgkit
+from nlgkit_marine import control, scales
 
 VERSION_1 = Path(__file__).with_name("control-version-1.toml")
 ROWS = [
@@ -18,9 +21,9 @@ Swell:  2-4."""
 
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
 def test_a_version_1_file_sets_structure_units_ranges_words_and_times_however_it_is_saved(tmp_path, encoding, newline):
-    control = tmp_path / "house.toml"
-    control.write_text(VERSION_1.read_text(), encoding=encoding, newline=newline)
-    assert nlgkit.load("marine", set={"domain.control": control}).generate(ROWS)[0].text == HOUSE_TEXT
+    file = tmp_path / "house.toml"
+    file.write_text(VERSION_1.read_text(), encoding=encoding, newline=newline)
+    assert nlgkit.load("marine", set={"domain.control": file}).generate(ROWS)[0].text == HOUSE_TEXT
 
 
 def test_a_larger_tolerance_gives_fewer_phrases(forecast):
@@ -84,3 +87,15 @@ def test_a_file_needs_a_version_that_this_release_reads(tmp_path, lines, message
     (tmp_path / "house.toml").write_text(lines)
     with pytest.raises(nlgkit.ConfigError, match=message):
         nlgkit.load("marine", set={"domain.control": tmp_path / "house.toml"})
+
+
+def test_the_reference_names_every_key_and_its_example_works(forecast):
+    page = (Path(__file__).parents[3] / "docs/control-file.md").read_text(encoding="utf-8")
+    tables = [each for module in (control, scales) for each in vars(module).values() if attrs.has(each)]
+    keys = {field.name for table in tables for field in attrs.fields(table)}
+    assert keys - set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", page)))) == set()
+    example = page.split("```toml\nversion = 1\n")[1].split("```")[0]
+    assert forecast(example, step=6, speed=[20, 15, 10]) == {
+        "wind_10m": "18-22 GRADUALLY DECREASING 08-12 BY NOON.",
+        "wind_50m": "22-26 GRADUALLY DECREASING 10-14 BY NOON.",
+    }

@@ -68,6 +68,13 @@ def test_open_meteo_json_is_recognised_and_keeps_its_zone_and_units(run, marine)
     assert [text.text for text in marine().generate([open_meteo(), open_meteo(latitude=60)])][:1] == [FIRST]
 
 
+def test_a_location_without_values_gets_a_warning(run):
+    inland = open_meteo(latitude=52, hourly={"time": TIMES, "wind_speed_10m": [None, None]})
+    done = run([inland, open_meteo()])
+    assert done.out == FIRST + "\n"
+    assert "warning: rig-7: has no values for 52.00N 1.25E." in done.err
+
+
 def test_open_meteo_unix_times_are_utc(run):
     hourly = open_meteo()["hourly"] | {"time": [1782882000, 1782903600]}
     assert run(open_meteo(hourly=hourly)).out == FIRST + "\n"

@@ -119,7 +119,7 @@ def test_weather_that_the_limit_leaves_out_is_summed_up_with_the_worst_of_it(for
 def test_cloud_is_in_oktas_with_type_and_base_only_where_given(forecast):
     assert forecast(**{"cloud (%)": [50, 50]})["cloud"] == "3-5."
     columns = {"cloud (%)": [100, 100], "cloud type": ["st/sc"] * 2, "cloud base (ft)": [500, 800]}
-    assert forecast(**columns)["cloud"] == "7-8 ST/SC 400-600 lifting 700-900 by the early hours."
+    assert forecast(**columns)["cloud"] == "7-8 ST/SC 400-600 lifting ST/SC 700-900 by the early hours."
 
 
 def test_swell_is_mainly_only_where_it_makes_up_the_sea(forecast):
