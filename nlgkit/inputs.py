@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import os
+import re
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -14,9 +15,10 @@ from typing import IO, Any, Self, cast
 
 import attrs
 
-from nlgkit.errors import InputError
+from nlgkit.errors import InputError, note
 
 _HEAD_BYTES = 1 << 16
+_OTHER_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gbk", "cp949", "cp950"]
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -138,8 +140,10 @@ def _decode(content: bytes, name: str) -> str:
         if b"\0" not in content:
             import charset_normalizer
 
-            # Guesses among all code pages are poor on tables, which have few words; Windows-1252 wins a tie.
-            guesses = charset_normalizer.from_bytes(content, cp_isolation=["cp1252"], threshold=1.0)
+            # Guesses are poor on tables, which have few words. Western words are mostly plain letters.
+            likely = _OTHER_SCRIPTS if re.search(rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]{4}", content) else ["cp1252"]
+            guesses = charset_normalizer.from_bytes(content, cp_isolation=likely, threshold=1.0)
             if best := guesses.best() or charset_normalizer.from_bytes(content).best():
+                note(f"{name}: not UTF-8, so read as {best.encoding}.")
                 return str(best)
         raise InputError(f"{name}: not text in any known encoding. Save it as UTF-8.") from error

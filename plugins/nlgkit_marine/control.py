@@ -19,6 +19,7 @@ VERSION = 1
 DEFAULTS = Path(__file__).with_name("control.toml")
 
 _MEASURED = ("tolerance", "change", "slack", "below", "above", "lowest", "warnings")
+_WIND_SPEEDS = ("calm", "light", "gusts_from", "gusts_over")
 
 
 def _check_name(key: str, name: str, what: str, choices: Collection[str]) -> None:
@@ -72,6 +73,7 @@ class StandIn:
 @attrs.frozen
 class Wind:
     calm: float = option(minimum=0)
+    calm_hours: float = option(minimum=0, maximum=1000)
     light: float = option(minimum=0)
     shifting_degrees: float = option(minimum=0)
     gusts_from: float = option(minimum=0)
@@ -119,6 +121,7 @@ class Words:
     connectives: tuple[str, ...]
     same_verb: str
     aside: str
+    compass: tuple[str, ...]
     variable: str
     calm: str
     confused: str
@@ -148,6 +151,8 @@ class Words:
         ends, time = ["low", "high"], ["time"]
         check_patterns(self, range=ends, negative_range=ends, open_range=["low"], on_day=["time", "day"])
         check_patterns(self, no_data=["what", "when"], before=time, between=["start", "end"], after=time)
+        if len(self.compass) != 16:
+            raise OptionError("compass", f"expected the 16 points from north, not {len(self.compass)}.")
         if not self.connectives:
             raise OptionError("connectives", 'give at least one, such as ["then"].')
 
@@ -175,6 +180,7 @@ class Control:
     times: dict[str, str]
     label_width: int = option(minimum=1, maximum=200)
     gap_hours: float = option(minimum=0.1, maximum=10_000)
+    edge_hours: float = option(minimum=0, maximum=10_000)
 
     def __attrs_post_init__(self) -> None:
         known = vocabulary()
@@ -206,6 +212,10 @@ class Control:
     @property
     def gap(self) -> timedelta:
         return timedelta(hours=self.gap_hours)
+
+    @property
+    def edge(self) -> timedelta:
+        return timedelta(hours=self.edge_hours)
 
     def unit(self, type: str) -> str | None:
         """The unit that a variable is stated in."""
@@ -261,7 +271,7 @@ def _change_unit(settings: dict[str, Any], quantity: str, unit: str) -> None:
                 scale["step"] = max(_significant(scale.get("step", 1) * factor, 1), 10.0 ** -scale.get("decimals", 0))
                 scale["marks"] = [_significant(mark * factor, 1) for mark in scale.get("marks", ())]
     if quantity == "speed":
-        settings["wind"] |= {key: value * factor for key, value in settings["wind"].items() if "degrees" not in key}
+        settings["wind"] |= {key: _scaled(settings["wind"][key], factor) for key in _WIND_SPEEDS}
     settings["units"][quantity] = unit
 
 

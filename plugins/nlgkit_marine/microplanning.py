@@ -14,9 +14,6 @@ from nlgkit_marine.scales import Compass, Scale
 from nlgkit_marine.tracks import Role, Track, number
 from nlgkit_marine.vocabulary import CALM, vocabulary
 
-OPENING = timedelta(hours=3)
-"""A variable whose data starts this soon is stated in the opening phrase."""
-
 
 @attrs.define
 class Range:
@@ -116,8 +113,8 @@ class _Selection:
             key = message.records[0].time
             time = on_calendar(key)
             here = {track: positions[track][key] for track in self.tracks if key in positions[track]}
-            if last is None:
-                here |= {track: 0 for track in self.tracks if track.time(0) - time <= OPENING}
+            if last is None:  # what starts only a little late is in the opening phrase too
+                here |= {track: 0 for track in self.tracks if track.time(0) - time <= self.control.edge}
             here = {track: index for track, index in here.items() if index > self.seen.get(track, -1)}
             phrase = self._phrase(Phrase(time, None if last is None else time - last, {}), here)
             if phrase.statements:

@@ -180,7 +180,7 @@ class Wording:
             return [slot(str(record.value), record)]
         if isinstance(record.value, str):
             return [slot(getattr(self.control.words, record.value), record)]
-        points = vocabulary().compass
+        points = self.control.words.compass
         return [slot(points[round(scale.bearing(record.value) / 360 * len(points))], record)]
 
     def _range(self, range: Range, scale: Scale, type: str) -> str:

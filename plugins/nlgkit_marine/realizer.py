@@ -9,7 +9,7 @@ import nlgkit
 from nlgkit.series import BREAK_POINTS
 from nlgkit_marine.clock import Clock, on_calendar
 from nlgkit_marine.domain import MARINE_FIELDS, Marine
-from nlgkit_marine.microplanning import OPENING, microplan
+from nlgkit_marine.microplanning import microplan
 from nlgkit_marine.patterns import filled
 from nlgkit_marine.realisation import Token, Wording, joined
 from nlgkit_marine.tracks import Columns, Track, by_type, tracks_of
@@ -57,10 +57,10 @@ def _gaps(tracks: Sequence[Track], columns: Columns, clock: Clock) -> Iterator[l
 
 def _missing(records: Sequence[nlgkit.Record], clock: Clock) -> Iterator[str]:
     words, times = clock.control.words, [on_calendar(record.time) for record in records]
-    if times[0] - clock.start > OPENING:
+    if times[0] - clock.start > clock.control.edge:
         yield filled(words.before, time=clock.exact(times[0]))
     for earlier, later in itertools.pairwise(times):
         if later - earlier > clock.control.gap:
             yield filled(words.between, start=clock.exact(earlier), end=clock.exact(later))
-    if clock.end - times[-1] > OPENING:
+    if clock.end - times[-1] > clock.control.edge:
         yield filled(words.after, time=clock.exact(times[-1]))

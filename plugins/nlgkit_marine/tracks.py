@@ -21,8 +21,6 @@ Role = Literal["direction", "main", "detail", "gust", "swell"]
 ROLES: tuple[Role, ...] = ("direction", "main", "detail", "gust", "swell")
 """In the order that a phrase has them."""
 
-_SHORTEST_CALM = timedelta(hours=3)
-
 
 @attrs.frozen(eq=False)
 class Track:
@@ -138,7 +136,8 @@ def _with_light_winds(directions: Sequence[Record], speeds: Sequence[Record], wi
         if None in levels or (bearings and round(max(bearings) - min(bearings), 6) > wind.shifting_degrees):
             mark(spell, VARIABLE)
         for lull in _spells(spell, lambda speed: speed < wind.calm):
-            if len(lull) == len(spell) or on_calendar(lull[-1].time) - on_calendar(lull[0].time) >= _SHORTEST_CALM:
+            lasts = on_calendar(lull[-1].time) - on_calendar(lull[0].time)
+            if len(lull) == len(spell) or lasts >= timedelta(hours=wind.calm_hours):
                 mark(lull, CALM)
     return sorted(marked.values(), key=lambda record: on_calendar(record.time))
 

@@ -26,6 +26,14 @@ def test_text_is_the_same_in_any_usual_encoding_and_line_ending(file, encoding, 
     assert input.head.startswith("site,wind")
 
 
+@pytest.mark.parametrize(
+    ("encoding", "site"), [("cp1251", "Северная платформа"), ("cp932", "きたのみなと"), ("cp1252", "Sääääksi")]
+)
+def test_windows_encodings_of_different_scripts_are_told_apart(file, encoding, site):
+    text = f"site,time,wind\n{site},06:00,12\n{site},09:00,14\n"
+    assert file(text.encode(encoding)).text() == text
+
+
 def test_gzip_is_recognised_by_content_and_left_out_of_the_stem(file):
     input = file(gzip.compress(TEXT.encode()), "rig.csv.gz")
     assert (input.text(), input.stem) == (TEXT, "rig")
