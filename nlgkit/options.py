@@ -14,6 +14,7 @@ from typing import Any, Literal, TypeVar
 
 import attrs
 import cattrs
+import cattrs.cols
 
 from nlgkit.errors import ConfigError, suggest
 from nlgkit.inputs import Input
@@ -124,7 +125,7 @@ def _converter(folder: Path) -> cattrs.Converter:
         return lambda value, _: hook(_expect(value, (dict,), "a table"), cls)
 
     def mapping(cls: Any) -> Any:
-        hook = converter.gen_structure_mapping(cls)
+        hook = cattrs.cols.mapping_structure_factory(cls, converter)
         return lambda value, _: hook(_expect(value, (dict,), "a table"), cls)
 
     def sequence(value: object, cls: Any) -> Any:

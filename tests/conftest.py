@@ -1,11 +1,17 @@
+import json
 import os
+from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
 import hypothesis
 import pytest
 
+import orchard
 from nlgkit.cli import main
+
+# The networks under test are too small to gain from threads, and stall on them when the machine is busy.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -35,3 +41,22 @@ def data():
     if not os.environ.get("NLGKIT_DATA"):
         pytest.skip("NLGKIT_DATA does not name the folder of public corpora")
     return Path(os.environ["NLGKIT_DATA"])
+
+
+@pytest.fixture(scope="session")
+def orchard_model(tmp_path_factory):
+    """A folder with a tiny trained generator and filler. Copy it before changing it."""
+    return orchard.train(tmp_path_factory.mktemp("orchard"))
+
+
+@pytest.fixture
+def game():
+    """The bundled invented game, as parsed JSON."""
+    return json.loads((files("nlgkit_basketball") / "samples" / "game.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def game_file(game, tmp_path):
+    path = tmp_path / "game.json"
+    path.write_text(json.dumps(game))
+    return path

@@ -1,6 +1,7 @@
 """Beam search, a sentence at a time, for many documents at once."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -8,6 +9,7 @@ import attrs
 import torch
 from torch import Tensor
 
+from nlgkit.neural.component import DecoderOptions
 from nlgkit.neural.records import Grid, RecordBatch
 from nlgkit.neural.vocabulary import START
 from nlgkit.neural.writing import Writer
@@ -15,8 +17,11 @@ from nlgkit.values import Plan, Sentence, Template
 
 State: TypeAlias = tuple[Tensor, ...]
 """Tensors that begin (documents, beam, ...). The search reorders them; it never looks inside."""
+Symbols: TypeAlias = tuple[int, ...]
 
 _END_OF_SENTENCE, _END_OF_DOCUMENT = 0, 1  # positions in Writer.writable()
+_BEGINNING = -1
+_ATTEMPTS, _DEAD_OPENING = 4, 3
 
 
 @attrs.frozen
@@ -24,7 +29,7 @@ class Candidate:
     """A finished sentence. `symbols` are positions in `Search.writable`; `state` is without its first two axes."""
 
     score: float
-    symbols: tuple[int, ...]
+    symbols: Symbols
     state: State
 
 
@@ -32,12 +37,25 @@ class Candidate:
 class _Document:
     sentences: list[Sentence] = attrs.Factory(list)
     tokens: int = 0
-    blocked: dict[tuple[int, ...], set[int]] = attrs.Factory(dict)
-    """What may not follow a run of symbols. A run from a sentence's start begins with -1."""
+    uses: Counter[object] = attrs.Factory(Counter)
+    blocked: dict[Symbols, set[int]] = attrs.Factory(dict)
+    """What may not follow a run of symbols. A run from a sentence's start begins with _BEGINNING."""
+
+    def add(self, sentence: Sentence, symbols: Symbols, options: DecoderOptions) -> None:
+        self.sentences.append(sentence)
+        self.tokens += len(symbols)
+        self.uses.update(sentence.tokens)
+        for start in range(len(symbols) - options.block_ngrams + 1) if options.block_ngrams else ():
+            self.block(symbols[start : start + options.block_ngrams])
+        if options.block_openings:
+            self.block((_BEGINNING, *(*symbols, _END_OF_SENTENCE)[: options.block_openings]))
+
+    def block(self, run: Symbols) -> None:
+        self.blocked.setdefault(run[:-1], set()).add(run[-1])
 
 
 class Search:
-    """A network's side of the search is in `begin`, `focus`, `step` and `end`. `documents` are positions in a batch."""
+    """A network's side of the search is the methods from `begin` to `sentence`. `documents` are batch positions."""
 
     @classmethod
     def templates(cls, network: Writer[Any, Any], plans: Sequence[Plan]) -> list[Template]:
@@ -54,8 +72,11 @@ class Search:
         self.writable = torch.tensor([*writable, START], device=self.device)
         """The vocabulary's number for each symbol. The search begins each sentence with the last one."""
 
-    def begin(self, documents: Tensor) -> State:
-        """The state before each document's next sentence, with a beam of one."""
+    def begin(self, documents: Tensor) -> None:
+        """These documents are about to get another sentence."""
+
+    def start(self, documents: Tensor) -> State:
+        """The state before that sentence's first word, with a beam of one."""
         raise NotImplementedError
 
     def focus(self, documents: Tensor) -> None:
@@ -78,39 +99,48 @@ class Search:
         documents = [_Document() for _ in self.grids]
         going = list(range(len(documents)))
         while going:
-            best = self._best_sentences(going, documents)
-            if not (going := [number for number in going if number in best and best[number].symbols]):
+            chosen = self._next_sentences(going, documents)
+            if not (going := [number for number in going if number in chosen and chosen[number].symbols]):
                 break
-            self.end(torch.tensor(going, device=self.device), [best[number] for number in going])
+            self.end(torch.tensor(going, device=self.device), [chosen[number] for number in going])
             for number in going:
-                self._add(documents[number], self.sentence(number, best[number]), best[number].symbols)
+                documents[number].add(self.sentence(number, chosen[number]), chosen[number].symbols, self.options)
             going = [number for number in going if documents[number].tokens < self.options.max_tokens]
         return [document.sentences for document in documents]
 
-    def _add(self, document: _Document, sentence: Sentence, symbols: tuple[int, ...]) -> None:
-        document.sentences.append(sentence)
-        document.tokens += len(symbols)
-        runs = [symbols[start : start + self.options.block_ngrams] for start in range(len(symbols))]
-        runs = [run for run in runs if run and len(run) == self.options.block_ngrams]
-        if self.options.block_openings:
-            runs.append((-1, *(*symbols, _END_OF_SENTENCE)[: self.options.block_openings]))
-        for *before, last in runs:
-            document.blocked.setdefault(tuple(before), set()).add(last)
+    def _next_sentences(self, numbers: list[int], documents: Sequence[_Document]) -> dict[int, Candidate]:
+        """Each document's next sentence. It is empty at the document's end, and missing if none can be found."""
+        self.begin(torch.tensor(numbers, device=self.device))
+        chosen: dict[int, Candidate] = {}
+        for _ in range(_ATTEMPTS):
+            best, last_hopes = self._search(numbers, documents)
+            chosen |= best
+            if not (numbers := [number for number in numbers if number not in best and last_hopes.get(number)]):
+                break
+            # The whole beam went down a path with no acceptable end. Close that path.
+            for number in numbers:
+                documents[number].block((_BEGINNING, *last_hopes[number][:_DEAD_OPENING]))
+        return chosen
 
-    def _best_sentences(self, numbers: list[int], documents: Sequence[_Document]) -> dict[int, Candidate]:
-        """Each document's next sentence. It is empty at the document's end, and missing if none is acceptable."""
-        options, best = self.options, dict[int, Candidate]()
+    def _search(
+        self, numbers: list[int], documents: Sequence[_Document]
+    ) -> tuple[dict[int, Candidate], dict[int, Symbols]]:
+        """The best acceptable sentences, and each document's last best hypothesis."""
+        options, best, last_hopes = self.options, dict[int, Candidate](), dict[int, Symbols]()
         finished = dict.fromkeys(numbers, 0)
         active = torch.tensor(numbers, device=self.device)
-        state = self.begin(active)
+        state = self.start(active)
         self.focus(active)
+        costs = self._reuse_costs([documents[number] for number in numbers])
         scores = torch.zeros(len(numbers), 1, device=self.device)
         symbols = torch.full((len(numbers), 1), len(self.tokens), device=self.device)
-        prefixes: list[list[tuple[int, ...]]] = [[()] for _ in numbers]
+        prefixes: list[list[Symbols]] = [[()] for _ in numbers]
 
         for length in range(options.max_sentence + 1):
             steps, state = self.step(symbols, state)
-            totals = self._allowed(steps, prefixes, [documents[number] for number in numbers]) + scores[..., None]
+            totals = (
+                self._allowed(steps - costs, prefixes, [documents[number] for number in numbers]) + scores[..., None]
+            )
             endings = totals[..., _END_OF_SENTENCE if length else _END_OF_DOCUMENT]
             going_on = totals[..., 2:].flatten(1)
             scores, picks = going_on.topk(min(options.beam, going_on.size(1)))
@@ -138,7 +168,7 @@ class Search:
                 break
             kept = torch.tensor(rows, device=self.device)
             if len(rows) < len(numbers):
-                numbers, active = [numbers[row] for row in rows], active[kept]
+                numbers, active, costs = [numbers[row] for row in rows], active[kept], costs[kept]
                 self.focus(active)
             scores, picks, choices = scores[kept], picks[kept], len(self.tokens) - 2
             parents, symbols = picks // choices, picks % choices + 2
@@ -147,10 +177,19 @@ class Search:
                 [(*prefixes[row][parent], symbol) for parent, symbol in zip(origins, added, strict=True)]
                 for row, origins, added in zip(rows, parents.tolist(), symbols.tolist(), strict=True)
             ]
-        return best
+            last_hopes.update(zip(numbers, (beams[0] for beams in prefixes), strict=True))
+        return best, last_hopes
 
-    def _allowed(self, steps: Tensor, prefixes: list[list[tuple[int, ...]]], documents: list[_Document]) -> Tensor:
-        context, openings = self.options.block_ngrams - 1, self.options.block_openings
+    def _reuse_costs(self, documents: list[_Document]) -> Tensor:
+        """(documents, 1, tokens). Slots and punctuation are free, or the search would avoid the data and grammar."""
+        uses = [
+            [each.uses[token] if isinstance(token, str) and token.isalpha() else 0 for token in self.tokens]
+            for each in documents
+        ]
+        return torch.tensor(uses, device=self.device).log1p().mul(self.options.reuse_penalty)[:, None]
+
+    def _allowed(self, steps: Tensor, prefixes: list[list[Symbols]], documents: list[_Document]) -> Tensor:
+        context, openings = self.options.block_ngrams - 1, max(self.options.block_openings, _DEAD_OPENING)
         banned = []
         for row, (document, beams) in enumerate(zip(documents, prefixes, strict=True)):
             if not beams[0] and document.tokens < max(1, self.options.min_tokens):
@@ -159,7 +198,7 @@ class Search:
                 if 0 <= context <= len(prefix):
                     banned += [(row, beam, s) for s in document.blocked.get(prefix[len(prefix) - context :], ())]
                 if len(prefix) < openings:
-                    banned += [(row, beam, s) for s in document.blocked.get((-1, *prefix), ())]
+                    banned += [(row, beam, s) for s in document.blocked.get((_BEGINNING, *prefix), ())]
         if banned:
             steps[torch.tensor(banned, device=self.device).unbind(1)] = -math.inf
         return steps

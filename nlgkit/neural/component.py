@@ -103,5 +103,6 @@ class DecoderOptions(EncoderOptions):
     max_tokens: int = option(600, "Begin no sentence after this length.", minimum=1)
     max_sentence: int = option(70, "The most tokens in a sentence.", minimum=2)
     length_bonus: float = option(1.0, "Rank sentences by log-probability over length to this power.", minimum=0)
+    reuse_penalty: float = option(0.0, "Costs a word this times the log of one more than its uses so far.", minimum=0)
     block_ngrams: int = option(0, "Never use a run of this many tokens twice in a document; 0 allows it.", minimum=0)
     block_openings: int = option(0, "Never begin two sentences with the same this many tokens; 0 allows it.", minimum=0)

@@ -105,7 +105,7 @@ class Repetition(FactMetric):
     def counts(self, outputs: nlgkit.Outputs) -> list[tuple[float, ...]]:
         corpus = outputs.corpus
         return [
-            (*map(verdicts.count, _VERDICTS), len(list(nlgkit.split_sentences(tokens))))
+            (*(verdicts.count(each) for each in _VERDICTS), len(list(nlgkit.split_sentences(tokens))))
             for verdicts, tokens in zip(corpus.verdicts, corpus.tokens, strict=True)
         ]
 

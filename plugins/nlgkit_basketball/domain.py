@@ -12,6 +12,7 @@ from nlgkit import Record, Table
 from nlgkit_basketball import alignment, cues, game, mentions, tokens, wording
 from nlgkit_basketball.extractor import Extractor
 from nlgkit_basketball.lexicon import COLUMNS
+from nlgkit_basketball.zeros import without_zeros
 
 _SLOT_KINDS = {
     game.PLAYER_NAME: nlgkit.ENTITY,
@@ -38,6 +39,7 @@ class Basketball(nlgkit.Domain, nlgkit.Trainable):
         "the paper, relexicalised to one name.",
     )
     sort: bool = nlgkit.option(True, "Put the winner first, and each team's players in order of points.")
+    zeros: bool = nlgkit.option(False, 'Keep "zero steals" and "0-0 FT" in lists of figures.')
     extractor: Path | None = nlgkit.option(None, "The relation extractor's model folder, if not the shipped one.")
 
     def prepare(self, tables: Iterable[Table]) -> Iterator[Table]:
@@ -87,6 +89,10 @@ class Basketball(nlgkit.Domain, nlgkit.Trainable):
     def _extractor(self) -> Extractor:
         folder = self.extractor or Path(__file__).parent / "models" / "extractor"
         return Extractor.configure({"model": folder}, attrs.evolve(self.context, training=False))
+
+    def render(self, template: nlgkit.Template) -> nlgkit.Text:
+        trimmed = template if self.zeros else template.with_sentences(map(without_zeros, template.sentences))
+        return super().render(trimmed)
 
     def words(self, template: nlgkit.Template) -> Mapping[str, Sequence[nlgkit.Word]]:
         return wording.words(template)

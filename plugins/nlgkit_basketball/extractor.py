@@ -59,6 +59,7 @@ class Extractor(Neural):
 
     width: int = nlgkit.option(128, "The size of hidden states.", minimum=2, trained=True)
     epochs: int = nlgkit.option(6, "Passes over the training data.", minimum=1)
+    confidence: float = nlgkit.option(0.7, "The least probability at which a claim counts.", minimum=0, maximum=1)
 
     @cached_property
     def network(self) -> "ExtractorNetwork":

@@ -58,7 +58,9 @@ class ExtractorNetwork(Network[Extractor, Sentences]):
         """Returns (candidates, labels)."""
         words = pad((sentence for each in batch for sentence in each.words), self.device)
         firsts = np.cumsum([0, *(len(each.words) for each in batch)])
-        pairs = np.concatenate([each.pairs + np.array([first, 0, 0, 0, 0]) for each, first in zip(batch, firsts, strict=False)])
+        pairs = np.concatenate(
+            [each.pairs + np.array([first, 0, 0, 0, 0]) for each, first in zip(batch, firsts, strict=False)]
+        )
         sentence, entity, number, entities, numbers = torch.from_numpy(pairs).to(self.device).unbind(1)
         states = self.encoder(self.embedding(words), (words != PAD).sum(1))
         flat, offsets = states.flatten(0, 1), sentence * words.size(1)
@@ -113,10 +115,11 @@ class ExtractorNetwork(Network[Extractor, Sentences]):
 
     def _facts(self, reading: Reading, answers: Sequence[tuple[float, int]]) -> list[Fact]:
         """In the order of the numbers. An entity that is named twice has one claim on each: the surer."""
+        least = self.options.confidence
         facts, entities = [], dict.fromkeys(entity for _, entity in reading.entities)
         for index, (_, value, token) in enumerate(reading.numbers):
             claims = zip(answers[index :: len(reading.numbers)], reading.entities, strict=True)
-            surest = {entity: label for (_, label), (_, entity) in sorted(claims) if label}
+            surest = {entity: label for (chance, label), (_, entity) in sorted(claims) if label and chance >= least}
             facts += [
                 Fact(entity, self.labels[surest[entity]], value, token) for entity in entities if entity in surest
             ]

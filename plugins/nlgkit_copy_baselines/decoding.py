@@ -46,7 +46,7 @@ class CopySearch(Search):
             for record, kind in zip(grid.records, grid.kinds, strict=True)
         ]
 
-    def begin(self, documents: Tensor) -> State:
+    def start(self, documents: Tensor) -> State:
         offers = torch.full((len(documents), 1, len(self.slots) + 1), NO_RECORD, device=self.device)
         return self.states[documents, None], offers, offers[..., :0]
 

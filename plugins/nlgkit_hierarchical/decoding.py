@@ -21,13 +21,15 @@ class TemplateSearch(Search):
         self.sentence_states = torch.zeros(2, options.layers, len(plans), options.width, device=self.device)
         self.sentence_vectors = torch.zeros(len(plans), 1, options.width, device=self.device)
 
-    def begin(self, documents: Tensor) -> State:
+    def begin(self, documents: Tensor) -> None:
         hidden, cells = self.sentence_states[:, :, documents]
         vectors, state = self.network.next_sentence(self.sentence_inputs[documents, None], (hidden, cells))
         assert state is not None
         self.sentence_states[:, :, documents] = torch.stack(state)
         self.sentence_vectors[documents] = vectors
-        return (self.network.decoder.start(vectors),)
+
+    def start(self, documents: Tensor) -> State:
+        return (self.network.decoder.start(self.sentence_vectors[documents]),)
 
     def focus(self, documents: Tensor) -> None:
         self.memory = self.encoded.steps[documents]

@@ -1,0 +1,83 @@
+import itertools
+import math
+from types import SimpleNamespace
+
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nlgkit.neural import DecoderOptions
+from nlgkit.neural.beam import Search
+
+WORDS = "abc"
+
+
+class Bigrams(Search):
+    """A search over fixed bigram tables, one for each document. Symbols 0 and 1 are the two ends."""
+
+    def __init__(self, seeds, **options):
+        self.options, self.device = DecoderOptions(supported=False, **options), torch.device("cpu")
+        self.tokens, self.grids = ["</sentence>", "</document>", *WORDS], seeds
+        tables = torch.stack([2 * torch.randn(6, 5, generator=torch.Generator().manual_seed(seed)) for seed in seeds])
+        self.tables = tables.log_softmax(-1)
+
+    def start(self, documents):
+        return (torch.zeros(len(documents), 1),)
+
+    def focus(self, documents):
+        self.documents = documents
+
+    def step(self, symbols, state):
+        return self.tables[self.documents[:, None], symbols], state
+
+    def end(self, documents, chosen):
+        pass
+
+
+def texts(seeds, **options):
+    return [["".join(each.tokens) for each in document] for document in Bigrams(seeds, **options).write()]
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 999))
+def test_a_wide_beam_finds_what_trying_every_sentence_finds(seed):
+    table = Bigrams([seed]).tables[0]
+
+    def likelihood(words):
+        return sum(table[a, b] for a, b in itertools.pairwise([5, *(2 + WORDS.index(word) for word in words), 0]))
+
+    everything = ("".join(words) for length in range(1, 5) for words in itertools.product(WORDS, repeat=length))
+    [[found]] = texts([seed], beam=400, max_sentence=4, max_tokens=1, length_bonus=0)
+    assert math.isclose(likelihood(found), max(map(likelihood, everything)), abs_tol=1e-5)
+
+
+@settings(max_examples=15)
+@given(st.lists(st.integers(0, 999), min_size=2, max_size=5))
+def test_a_batch_equals_its_documents_one_by_one(seeds):
+    options = {"max_sentence": 6, "min_tokens": 8, "max_tokens": 20, "block_ngrams": 3}
+    assert texts(seeds, **options) == [texts([seed], **options)[0] for seed in seeds]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_controls_against_repetition_hold(seed):
+    options = {"max_sentence": 5, "min_tokens": 20, "max_tokens": 20}
+    [free], [ngrams], [openings] = (
+        texts([seed], **options, **block) for block in ({}, {"block_ngrams": 3}, {"block_openings": 2})
+    )
+    assert len(set(free)) == 1
+    assert 20 <= len("".join(free)) < 25
+    runs = [{sentence[start : start + 3] for start in range(len(sentence) - 2)} for sentence in ngrams]
+    assert len(runs) > 1
+    assert all(a.isdisjoint(b) for a, b in itertools.combinations(runs, 2))
+    assert len({sentence[:2] for sentence in openings}) == len(openings) > 1
+
+
+def test_a_sentence_that_the_domain_cannot_verify_is_never_chosen():
+    search = Bigrams(list(range(8)), max_sentence=5, min_tokens=9, max_tokens=9)
+    assert any("a" in each.tokens for document in search.write() for each in document)
+    domain = SimpleNamespace(verifiable=lambda sentence: "a" not in sentence.tokens)
+    search.options = DecoderOptions(max_sentence=5, max_tokens=9, context=SimpleNamespace(domain=domain))
+    sentences = [each for document in search.write() for each in document]
+    assert sentences
+    assert not any("a" in each.tokens for each in sentences)

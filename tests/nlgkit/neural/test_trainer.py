@@ -1,0 +1,145 @@
+import json
+import os
+import shutil
+import signal
+
+import pytest
+import safetensors.torch
+import torch
+
+import nlgkit
+import orchard
+from nlgkit_delayed_copy.network import CopyNetwork
+from nlgkit_hierarchical.network import TemplateGenerator
+
+SHORT = {"realizer.epochs": 2, "filler.epochs": 2, "realizer.dropout": 0.3, "filler.dropout": 0.3}
+
+
+def train(folder, name="model", set=(), **arguments):
+    return orchard.train(folder, name, count=24, set=SHORT | dict(set), **arguments)
+
+
+def weights(folder):
+    return [(folder / stage / "weights.safetensors").read_bytes() for stage in ("realizer", "filler")]
+
+
+def log(folder, stage="realizer"):
+    return [json.loads(line) for line in (folder / stage / "metrics.jsonl").read_text().splitlines()]
+
+
+def at_training_step(monkeypatch, network, step, act):
+    """Pass one training step's loss through `act`."""
+    loss, steps = network.loss, iter(range(1, 1000))
+
+    def watched(self, items):
+        total, count = loss(self, items)
+        return (act(total) if self.training and next(steps) == step else total), count
+
+    monkeypatch.setattr(network, "loss", watched)
+
+
+def interrupt(total):
+    os.kill(os.getpid(), signal.SIGINT)
+    return total
+
+
+def test_the_seed_fixes_the_weights_and_leaves_the_callers_random_state_alone(tmp_path):
+    before = torch.get_rng_state()
+    first = weights(train(tmp_path, "a"))
+    assert torch.equal(torch.get_rng_state(), before)
+    assert weights(train(tmp_path, "b")) == first
+    assert weights(train(tmp_path, "c", {"seed": 1}))[0] != first[0]
+
+
+@pytest.mark.parametrize("network", [TemplateGenerator, CopyNetwork])
+def test_ctrl_c_saves_and_resuming_gives_the_weights_of_an_unbroken_run(tmp_path, monkeypatch, network):
+    unbroken = train(tmp_path, "unbroken")
+    at_training_step(monkeypatch, network, 4, interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        train(tmp_path)
+    with pytest.raises(nlgkit.ConfigError, match="finish it with --resume"):
+        nlgkit.load(tmp_path / "model")
+    resumed = train(tmp_path, resume=True)
+    assert weights(resumed) == weights(unbroken)
+    assert [entry["train_loss"] for entry in log(resumed)] == [entry["train_loss"] for entry in log(unbroken)]
+
+
+def test_overwriting_never_resumes_from_the_old_run(tmp_path, monkeypatch):
+    train(tmp_path, set={"seed": 5})
+    at_training_step(monkeypatch, TemplateGenerator, 2, interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        train(tmp_path, overwrite=True)
+    assert weights(train(tmp_path, resume=True)) == weights(train(tmp_path, "fresh"))
+
+
+def test_minutes_stops_early_with_a_model_and_resume_goes_on(tmp_path):
+    folder = train(tmp_path, minutes=1e-9)
+    assert [entry["step"] for entry in log(folder)] == [1]
+    nlgkit.load(folder)
+    assert [entry["step"] for entry in log(train(tmp_path, resume=True))] == [1, 3, 6]
+
+
+def test_resuming_with_other_options_is_refused_and_the_model_still_works(tmp_path):
+    folder = train(tmp_path)
+    with pytest.raises(nlgkit.ConfigError, match="cannot resume: width was 32 and is now 16"):
+        train(tmp_path, set={"realizer.width": 16}, resume=True)
+    assert nlgkit.load(folder).realizer.width == 32
+
+
+def test_the_best_epoch_is_kept_not_the_last(tmp_path, monkeypatch):
+    # Climbing the loss from the second epoch on makes the first one the best.
+    loss, steps = TemplateGenerator.loss, iter(range(1000))
+
+    def spoiled(self, items):
+        total, count = loss(self, items)
+        return (-100 * total if self.training and next(steps) >= 3 else total), count
+
+    monkeypatch.setattr(TemplateGenerator, "loss", spoiled)
+    folder = train(tmp_path, set={"realizer.epochs": 6}) / "realizer"
+    assert not log(folder.parent)[-1]["best"]
+    saved, checkpoint = (
+        safetensors.torch.load_file(folder / f"{name}.safetensors") for name in ("weights", "checkpoint")
+    )
+    assert torch.equal(saved["output.bias"], checkpoint["best/output.bias"].half())
+    assert not torch.equal(saved["output.bias"], checkpoint["now/output.bias"].half())
+
+
+def test_a_loss_that_is_not_a_number_stops_with_a_message(tmp_path, monkeypatch):
+    at_training_step(monkeypatch, TemplateGenerator, 2, lambda total: total * float("nan"))
+    with pytest.raises(nlgkit.NlgkitError, match="not a number at step 2"):
+        train(tmp_path)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+def test_a_model_trained_on_cuda_runs_on_both_devices(tmp_path):
+    folder, tables = orchard.train(tmp_path, device="cuda"), list(orchard.harvests(4, seed=2))
+    for device in "cpu", "cuda":
+        texts = nlgkit.load(folder, device=device).generate(tables)
+        assert [text.text for text in texts] == [table.references[0].text for table in tables]
+
+
+def edit_card(change):
+    def edit(folder):
+        card = json.loads((folder / "model.json").read_text())
+        change(card)
+        (folder / "model.json").write_text(json.dumps(card))
+
+    return edit
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda folder: os.truncate(folder / "weights.safetensors", 999), "weights.safetensors: damaged, cut short"),
+        (lambda folder: os.truncate(folder / "model.json", 99), "model.json: damaged or cut short"),
+        (lambda folder: (folder / "model.json").unlink(), "not a model folder"),
+        (edit_card(lambda card: card.update(version=2)), "this is format 2"),
+        (edit_card(lambda card: card.update(component="joint-copy")), 'holds a model of "joint-copy"'),
+        (edit_card(lambda card: card["vocabularies"]["words"].pop()), "does not fit the options and vocabularies"),
+    ],
+)
+def test_a_damaged_model_is_refused(orchard_model, tmp_path, damage, message):
+    folder = shutil.copytree(orchard_model, tmp_path / "copy")
+    damage(folder / "realizer")
+    with pytest.raises(nlgkit.ConfigError, match=message):
+        nlgkit.load(folder).generate(next(orchard.harvests(1)))

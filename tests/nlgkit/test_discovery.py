@@ -1,0 +1,132 @@
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+import nlgkit
+
+PLANNER = """
+import attrs, nlgkit
+
+@attrs.frozen
+class Mine(nlgkit.Planner):
+    "Say nothing."
+    name = {name!r}
+
+    def plan(self, table):
+        {body}
+
+@nlgkit.hookimpl
+def nlgkit_planners():
+    return [Mine]
+"""
+
+
+def planner(name="mine", body="return nlgkit.Plan.of(table, [])"):
+    return PLANNER.format(name=name, body=body)
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Install a one-module plugin as pip would, entry point and all."""
+    monkeypatch.syspath_prepend(tmp_path)
+    modules = []
+
+    def install(name, source):
+        modules.append(name)
+        (tmp_path / f"{name}.py").write_text(textwrap.dedent(source))
+        (info := tmp_path / f"{name}-1.dist-info").mkdir()
+        (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n")
+        (info / "entry_points.txt").write_text(f"[nlgkit]\n{name} = {name}\n")
+
+    yield install
+    for name in modules:
+        sys.modules.pop(name, None)
+
+
+def test_a_strangers_component_is_listed_and_used(install, cli, game_file):
+    install("aaa", planner())
+    assert "Say nothing." in cli("plugins", "list").out
+    assert cli("generate", game_file, "-p", "template", "--set", "planner.use=mine", "--stage", "plan").out.split() == [
+        *("#", "game-1", "[text]")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("source", "problem"),
+    [
+        ("import no_such_library", "No module named 'no_such_library'"),
+        ("raise SystemExit(3)", "SystemExit"),
+        ("def oops(:", "SyntaxError"),
+        (planner().replace("nlgkit_planners", "nlgkit_planers"), "unknown hook 'nlgkit_planers'"),
+        (planner().replace("return [Mine]", "raise KeyError('x')"), "KeyError"),
+        (planner().replace("return [Mine]", "return [Mine()]"), "not a subclass of nlgkit.Planner"),
+        (planner().replace("def plan(", "def plot("), "without its method plan"),
+        (planner().replace("name =", "title ="), "without a name"),
+    ],
+)
+def test_a_broken_plugin_is_reported_and_breaks_only_its_own_pipelines(install, cli, game_file, source, problem):
+    install("aaa", source)
+    others = cli("generate", game_file, "-p", "template")
+    assert (others.status, others.out[:4]) == (0, "The ")
+    assert 'warning: plugin "aaa"' in others.err
+    assert problem in others.err
+    own = cli("generate", game_file, "-p", "template", "--set", "planner.use=mine")
+    assert own.status == 2
+    assert problem in own.err.splitlines()[-1]
+
+
+def test_a_duplicate_name_is_reported_and_both_stay_usable(install, caplog):
+    install("aaa", planner("all-records"))
+    assert type(nlgkit.load("template").planner).__name__ == "AllRecords"
+    assert 'as plugin "basics" does' in caplog.text
+    assert type(nlgkit.load("template", set={"planner.use": "aaa/all-records"}).planner).__name__ == "Mine"
+
+
+@pytest.mark.parametrize(("body", "cause"), [("return 1 / 0", "ZeroDivisionError"), ("return None", "one Plan")])
+def test_a_failing_stage_is_named_with_its_input(install, cli, game_file, body, cause):
+    install("aaa", planner(body=body))
+    arguments = ["generate", game_file, "-p", "template", "--set", "planner.use=mine"]
+    result = cli(*arguments)
+    assert (result.status, result.out) == (2, "")
+    assert result.err.startswith('error: the planner "mine" of plugin "aaa" failed on game-1: ')
+    assert cause in result.err
+    with pytest.raises(nlgkit.PluginError):
+        cli(*arguments, "--debug")
+
+
+def test_a_plugin_adds_pipelines_and_observes_stages(install, tmp_path, game):
+    (tmp_path / "own.toml").write_text('version = 1\n[pipelines.own]\nextends = "template"')
+    source = """
+        import pathlib, nlgkit
+        seen = []
+
+        @nlgkit.hookimpl
+        def nlgkit_pipelines():
+            return [pathlib.Path(__file__).with_name("own.toml")]
+
+        @nlgkit.hookimpl
+        def nlgkit_observe(stage, result):
+            seen.append((stage, result))
+    """
+    install("aaa", source)
+    [text] = nlgkit.load("own").generate(game | {"summary": ["A", "secret", "."]})
+    stages = dict(sys.modules["aaa"].seen)
+    assert list(stages) == ["table", "plan", "template", "text"]
+    assert stages["text"] is text
+    assert stages["table"].references == text.table.references == ()
+
+
+def test_a_failing_observer_does_not_stop_generation(install, game, caplog):
+    install("aaa", "import nlgkit\n@nlgkit.hookimpl\ndef nlgkit_observe(stage):\n    raise ValueError(stage)")
+    assert nlgkit.load("template").generate(game)[0].text
+    assert caplog.text.count("failed in nlgkit_observe") == 1
+
+
+def test_discovering_plugins_and_loading_pipelines_does_not_import_torch():
+    code = (
+        "import sys, nlgkit.cli; nlgkit.load('delayed-copy'); nlgkit.load('joint-copy'); nlgkit.load('marine');"
+        "print(nlgkit.Plugins.discover().problems, 'torch' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[] False"

@@ -1,0 +1,62 @@
+"""The shipped models, on the invented game and, where the corpora are at hand, on real ones."""
+
+import json
+import re
+
+import pytest
+
+import nlgkit
+
+NEURAL = ["delayed-copy", "conditional-copy", "joint-copy"]
+
+
+@pytest.mark.parametrize("name", NEURAL)
+def test_every_name_and_figure_has_a_span_and_none_repeats(game, name):
+    [text] = nlgkit.load(name).generate(game)
+    figures = [span.record for span in text.spans if isinstance(span.record.value, int)]
+    assert len(set(figures)) == len(figures) > 25
+    assert set(figures) <= set(text.table.records)
+    outside = "".join(c for place, c in enumerate(text.text) if not any(s.start <= place < s.end for s in text.spans))
+    assert not re.search(r"\d(?!Pt|PT|-point)", outside)
+    assert not re.search(r"\b(one|1) (point|rebound|assist|steal|block|minute)s", text.text)
+
+
+def test_the_recap_of_the_invented_game_is_true(game):
+    pipeline = nlgkit.load("delayed-copy")
+    [text] = pipeline.generate(game)
+    assert re.match(r"The (host )?Port Alder Herons .*Eastmere Foxes.* 116-106.* Friday", text.text)
+    [facts] = pipeline.domain.extract_facts([text.tokens], [text.table])
+    assert len(facts) > 30
+    assert all(fact.is_true(text.table) for fact in facts)
+
+
+@pytest.mark.parametrize("name", NEURAL)
+def test_other_names_change_nothing_but_the_names(game, name):
+    names = {"Port Alder": "Boston", "Herons": "Celtics", "Dario Quillfeather": "LeBron James", "Voss": "Curry"}
+    renamed = json.loads(re.sub("|".join(names), lambda match: names[match[0]], json.dumps(game)))
+    first, second = nlgkit.load(name).generate([game, renamed])
+    assert [slot.record.type for slot in first.template.slots] == [slot.record.type for slot in second.template.slots]
+    assert re.findall(r"\d+", first.text) == re.findall(r"\d+", second.text)
+
+
+def test_a_game_without_a_date_gets_no_weekday(game):
+    del game["day"]
+    text = nlgkit.load("delayed-copy").generate(game)[0].text
+    assert "116-106" in text
+    assert "day" not in text
+
+
+def test_the_extractor_is_precise_and_finds_the_published_tuples(data):
+    from benchmarks.extractor import precision_and_recall
+
+    precision, recall = precision_and_recall(data / "rotowire")
+    assert precision >= 93
+    assert recall >= 85
+
+
+def test_the_metrics_agree_with_the_published_figures(data):
+    files = sorted((data / "rotowire" / "published").glob("*.txt"))
+    scores = nlgkit.compare(files, data / "rotowire" / "test.json.gz", metrics=["bleu", "rg"], samples=1).scores
+    assert [round(scores[file.name]["bleu"].value, 2) for file in files] == [15.00, 17.96, 15.55, 17.15, 8.46]
+    for name, published in {"template": 99.9, "rebuffel-2020": 89.5, "macro-plan-2021": 97.6}.items():
+        assert scores[f"{name}.txt"]["rg_precision"].value == pytest.approx(published, abs=4)

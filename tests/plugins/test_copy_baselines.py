@@ -1,0 +1,66 @@
+import pytest
+import torch
+
+import nlgkit
+import orchard
+from nlgkit.neural.records import RecordBatch, RecordVocabulary
+from nlgkit_copy_baselines.joint import Reconstruction
+
+
+def train(folder, name, count=64, **options):
+    return orchard.train(folder, count=count, set=orchard.tiny("realizer", name, **options) | {"filler.use": "bound"})
+
+
+@pytest.fixture(scope="module", params=["conditional-copy", "joint-copy"])
+def model(request, tmp_path_factory):
+    return train(tmp_path_factory.mktemp("copy"), request.param, epochs=25)
+
+
+def test_a_copy_model_binds_its_own_slots_with_new_names(model):
+    tables = list(orchard.harvests(6, seed=2, pickers=["Xiomara", "Yevgeny", "Zubin"]))
+    assert [text.text for text in nlgkit.load(model).generate(tables)] == [each.references[0].text for each in tables]
+
+
+def test_no_figure_is_copied_twice(model):
+    def figures(**options):
+        settings = {"realizer.min_tokens": 90, "realizer.max_tokens": 90} | options
+        [text] = nlgkit.load(model, set=settings).generate(next(orchard.harvests(1)))
+        return [slot.record for slot in text.template.slots if slot.kind == "number"]
+
+    assert len(set(figures())) == len(figures())
+    assert len(set(free := figures(**{"realizer.no_repeats": False}))) < len(free)
+
+
+def test_delayed_copy_refills_a_copy_models_slots(model, orchard_model):
+    refill = {"filler.use": "delayed-copy", "filler.model": orchard_model / "filler"}
+    table = next(orchard.harvests(1, seed=4))
+    assert nlgkit.load(model, set=refill).generate(table)[0].text == table.references[0].text
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("conditional-copy", {"preset": "paper", "truncation": 10}),
+        ("joint-copy", {"preset": "paper"}),
+        ("joint-copy", {"reconstruction": False}),
+    ],
+)
+def test_variants_train_and_write(tmp_path, name, options):
+    pipeline = nlgkit.load(train(tmp_path, name, count=16, epochs=2, **options), set={"realizer.max_tokens": 5})
+    assert pipeline.generate(next(orchard.harvests(1)))[0].tokens
+    assert all(getattr(pipeline.realizer, key) == value for key, value in options.items())
+
+
+def test_reconstruction_pays_for_each_heads_best_record():
+    torch.manual_seed(0)
+    vocabulary = RecordVocabulary(dict.fromkeys(["types", "values", "traits", "roles"], ("a", "b")), True)
+    module, cells = Reconstruction(4, vocabulary), [(0, 5, 6), (1, 6, 5)]
+    rows, types, values = torch.tensor([[*cells, (0, 0, 0)]]).unbind(-1)
+    torch.nn.init.zeros_(module.heads.weight)
+    heads = [[part.log_softmax(0) for part in head.split(module.sizes)] for head in module.heads.bias.chunk(3)]
+    expected = -sum(max(sum(part[n] for part, n in zip(head, cell, strict=True)) for cell in cells) for head in heads)
+    entropy, distance = module(
+        torch.randn(1, 150, 4), torch.ones(1, 150, dtype=torch.bool), RecordBatch(types, values, types, rows, rows)
+    )
+    assert entropy.item() == pytest.approx(2 * expected.item())  # 150 states make two blocks
+    assert 0 < distance.item() <= 2 * 6
