@@ -1,6 +1,8 @@
 """nlgkit turns tables into text, and can show the cell behind every name and number that it writes."""
 
 from nlgkit.alignment import example_of, split_sentences
+from nlgkit.checking.checked import Checked
+from nlgkit.checking.running import check
 from nlgkit.component import BOUND_SLOTS, FACTS, Component, Context, Trainable, Training
 from nlgkit.discovery import Plugins
 from nlgkit.domain import Domain
@@ -23,6 +25,7 @@ from nlgkit.values import (
     ENTITY,
     Example,
     Fact,
+    Finding,
     Message,
     Plan,
     Record,
@@ -43,6 +46,7 @@ __all__ = [
     "BOUND_SLOTS",
     "ENTITY",
     "FACTS",
+    "Checked",
     "Comparison",
     "Component",
     "ConfigError",
@@ -52,6 +56,7 @@ __all__ = [
     "Example",
     "Fact",
     "Filler",
+    "Finding",
     "Input",
     "InputError",
     "Message",
@@ -84,6 +89,7 @@ __all__ = [
     "Word",
     "as_json",
     "as_text",
+    "check",
     "check_version",
     "compare",
     "converter",

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import attrs
 
 from nlgkit import alignment, english, rendering
+from nlgkit.checking import generic
 from nlgkit.component import Component
 from nlgkit.errors import PluginError
 from nlgkit.rendering import Word
 from nlgkit.series import Series
 from nlgkit.tables import Layout
-from nlgkit.values import ENTITY, Example, Fact, Record, Reference, Sentence, Slot, Table, Template, Text
+from nlgkit.values import ENTITY, Example, Fact, Finding, Record, Reference, Sentence, Slot, Table, Template, Text
 
 
 @attrs.frozen
@@ -83,6 +84,10 @@ class Domain(Component):
     def extractor_signature(self) -> str:
         """Identifies the extractor, since figures from different ones cannot be compared."""
         return type(self).__name__
+
+    def check(self, texts: Sequence[str], tables: Sequence[Table]) -> list[list[Finding]]:
+        """What each text says that its table contradicts or cannot support. By default: names and numbers."""
+        return list(map(generic.findings, texts, tables))
 
     # From template to text
 

@@ -51,7 +51,8 @@ def as_json(result: Plan | Template | Text) -> dict[str, Any]:
     """One line of the jsonl format."""
     if isinstance(result, Text):
         spans = [{"start": span.start, "end": span.end, "record": _record(span.record)} for span in result.spans]
-        return {"id": result.id, "text": result.text, "sections": dict(result.sections), "spans": spans}
+        origins = {"origins": dict(result.origins)} if result.origins else {}
+        return {"id": result.id, "text": result.text, "sections": dict(result.sections), "spans": spans, **origins}
     return {"id": result.table.id, "sections": {name: list(map(_item, each)) for name, each in result.sections.items()}}
 
 

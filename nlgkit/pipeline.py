@@ -13,6 +13,7 @@ from nlgkit.domain import Domain
 from nlgkit.loading import Loader
 from nlgkit.recipe import STAGES, Overrides, Recipe
 from nlgkit.registry import Registry
+from nlgkit.revision import fill_checked
 from nlgkit.stages import Filler, Planner, Reader, Realizer
 from nlgkit.values import Example, Plan, Reference, Table, Template, Text
 
@@ -37,6 +38,9 @@ class Pipeline:
     filler: Filler
     reader: Reader | None = None
     """Without one, each input's format is recognised from its content."""
+    check: bool = False
+    """Replace each sentence that the domain's check finds fault with: by the next candidate, then by `fallback`."""
+    fallback: Realizer | None = None
     plugins: Plugins = attrs.field(factory=Plugins.discover, repr=False, eq=False)
 
     @classmethod
@@ -44,10 +48,10 @@ class Pipeline:
         """Build the components. Those named in `training` are about to be trained, so they need no model."""
         recipe.check_stages_fit(plugins)
         parts: dict[str, Any] = {}
-        for part in (*STAGES, "reader") if "reader" in recipe.parts else STAGES:
+        for part in (*STAGES, *(part for part in ("reader", "fallback") if part in recipe.parts)):
             context = Context(parts.get("domain"), recipe.get("seed", 0), device, part in training)
             parts[part] = recipe.build(part, plugins, context)
-        return cls(recipe.name, plugins=plugins, **parts)
+        return cls(recipe.name, check=recipe.get("check", False), plugins=plugins, **parts)
 
     def generate(self, *inputs: object, limit: int | None = None) -> list[Text]:
         """One text for each table in the inputs."""
@@ -92,6 +96,11 @@ class Pipeline:
         return self._stage(self.realizer, self.realizer.realize_batch, plans, Template)
 
     def fill(self, templates: Sequence[Template]) -> list[Text]:
+        texts = fill_checked(self, templates) if self.check else self.fill_unchecked(templates)
+        self.plugins.observe("text", texts)
+        return texts
+
+    def fill_unchecked(self, templates: Sequence[Template]) -> list[Text]:
         return self._stage(self.filler, self.filler.fill_batch, templates, Text)
 
     def align(self, table: Table, reference: Reference) -> Example:
@@ -111,7 +120,8 @@ class Pipeline:
             results = method(items)
             if len(results) != len(items) or not all(isinstance(result, makes) for result in results):
                 raise TypeError(f"it must return one {makes.__name__} for each item")
-        self.plugins.observe(makes.__name__.lower(), results)
+        if makes is not Text:  # a text is observed once it is final
+            self.plugins.observe(makes.__name__.lower(), results)
         return results
 
 

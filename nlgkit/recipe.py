@@ -7,14 +7,15 @@ from typing import Any, Literal, TypeAlias
 
 import attrs
 
-from nlgkit.component import Component, Context
+from nlgkit.component import BOUND_SLOTS, Component, Context
 from nlgkit.discovery import Entry, Plugins
 from nlgkit.errors import ConfigError, NlgkitError, PluginError, suggest
 from nlgkit.options import OptionError, options_of, structure
 
 STAGES = ("domain", "planner", "realizer", "filler")
-PARTS = ("reader", *STAGES)
+PARTS = ("reader", *STAGES, "fallback")
 SCALARS: dict[str, Any] = {
+    "check": bool,
     "description": str,
     "demo": tuple[Path, ...],
     "seed": int,
@@ -102,7 +103,7 @@ class Recipe:
         if name is None:
             raise self.origin.error(f'names no {part}. Add: {part} = {{ use = "..." }}')
         try:
-            return plugins.find(part, name)
+            return plugins.find("realizer" if part == "fallback" else part, name)
         except ConfigError as error:
             raise self.parts[part]["use"].error(str(error)) from None
 
@@ -145,6 +146,12 @@ class Recipe:
                 problem = f'the {part} "{entry.name}" needs {missing[0]}, which nothing before it provides.'
                 raise self.parts[part]["use"].error(problem + advice)
             provided.update(entry.component.provides)
+        if (
+            "fallback" in self.parts
+            and BOUND_SLOTS not in (entry := self.entry("fallback", plugins)).component.provides
+        ):
+            problem = f'a fallback must bind its own slots, and the realizer "{entry.name}" does not.'
+            raise self.parts["fallback"]["use"].error(problem)
 
 
 def settings_of(overrides: Overrides) -> list[Setting]:

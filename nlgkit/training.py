@@ -123,7 +123,7 @@ def _write_pipeline(
     import tomlkit
 
     pipeline: dict[str, Any] = {"description": f"{recipe.name}, trained"}
-    pipeline |= {key: recipe.get(key, None) for key in ("seed", "train_on") if key in recipe.scalars}
+    pipeline |= {key: recipe.get(key, None) for key in ("seed", "train_on", "check") if key in recipe.scalars}
     for part, options in given.items():
         own = learned.get(part) or {}
         written = {key: setting.value for key, setting in recipe.parts[part].items()}

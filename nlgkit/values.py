@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Self, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 import attrs
 
@@ -157,10 +157,11 @@ def _tokens(tokens: Iterable[str | Slot]) -> tuple[str | Slot, ...]:
 
 @attrs.frozen
 class Sentence:
-    """Words and slots, and the message that they express, if any."""
+    """Words and slots, the message that they express, if any, and other wordings to try in turn if a check fails."""
 
     tokens: tuple[str | Slot, ...] = attrs.field(converter=_tokens)
     message: Message | None = attrs.field(default=None, repr=False)
+    alternatives: tuple["Sentence", ...] = attrs.field(default=(), repr=False)
 
     @property
     def slots(self) -> tuple[Slot, ...]:
@@ -217,13 +218,19 @@ class Span:
 
 @attrs.frozen
 class Text:
-    """A finished document. Every slot of its template is bound, and has a span."""
+    """A finished document. Every slot of its template is bound, and has a span.
+
+    `bounds` has the start and end in `text` of each of the template's sentences. If the pipeline checks its texts,
+    `origins` counts the sentences that were a "first choice", a "later candidate", a "fallback" or "left out".
+    """
 
     template: Template = attrs.field(repr=False)
     text: str
     sections: Mapping[str, str] = attrs.field(repr=False)
     tokens: tuple[str, ...] = attrs.field(repr=False)
     spans: tuple[Span, ...] = attrs.field(repr=False)
+    bounds: tuple[tuple[int, int], ...] = attrs.field(default=(), repr=False)
+    origins: Mapping[str, int] = attrs.field(factory=dict, repr=False)
 
     @property
     def table(self) -> Table:
@@ -274,3 +281,19 @@ class Fact:
 
     def is_true(self, table: Table) -> bool:
         return any(record.type == self.type and record.value == self.value for record in table.row(self.entity))
+
+
+@attrs.frozen
+class Finding:
+    """The characters `text[start:end]` say something that the data contradicts or cannot support.
+
+    `correction` is what they should say, where that is known; `records` are the ones that decide it.
+    """
+
+    start: int
+    end: int
+    verdict: Literal["contradicted", "unsupported"]
+    kind: str
+    message: str
+    correction: str | None = None
+    records: tuple[Record, ...] = attrs.field(default=(), converter=_records, eq=False, repr=False)

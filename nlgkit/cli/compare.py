@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from nlgkit.cli.arguments import Device, Limit, RegistryFile, Settings, Texts
-from nlgkit.cli.output import emit
+from nlgkit.cli.output import emit, keep_inputs
 from nlgkit.evaluation import scoring
 
 
@@ -28,6 +28,7 @@ def compare(
     device: Device = "auto",
 ) -> None:
     """Score pipelines and output files side by side."""
+    keep_inputs([*systems, *data, *(texts or ())], output, html)
     comparison = scoring.compare(
         systems,
         data,

@@ -5,8 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from nlgkit.cli.arguments import Device, Limit, RegistryFile, Settings
-from nlgkit.cli.output import emit
-from nlgkit.errors import ConfigError
+from nlgkit.cli.output import emit, keep_inputs
 from nlgkit.formats import Format, formatted
 from nlgkit.pipeline import Stage, load
 from nlgkit.progress import progress
@@ -24,8 +23,7 @@ def generate(
     device: Device = "auto",
 ) -> None:
     """Write a text for each table in the files."""
-    if output and output.resolve() in [file.resolve() for file in files]:
-        raise ConfigError(f"{output}: is an input too, and would be lost. Choose another path for -o.")
+    keep_inputs(files, output)
     loaded = load(pipeline, registry=registry, set=settings or (), device=device)
     emit(formatted(_counted(loaded.stream(*files, limit=limit, stage=stage)), format, loaded.domain), output)
 

@@ -7,7 +7,16 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from nlgkit.errors import ConfigError
 from nlgkit.files import replacing
+
+
+def keep_inputs(inputs: Iterable[str | Path], *outputs: Path | None) -> None:
+    """Refuse to write over a file that the command reads."""
+    read = {Path(each).resolve() for each in inputs}
+    for output in filter(None, outputs):
+        if output.is_file() and output.resolve() in read:
+            raise ConfigError(f"{output}: is an input too, and would be lost. Choose another path for the output.")
 
 
 def emit(pieces: Iterable[str], path: Path | None = None) -> None:

@@ -15,10 +15,11 @@ _TEXT_COLUMNS = ("text", "output", "outputs", "hypothesis", "prediction", "gener
 
 @attrs.frozen
 class Output:
-    """One text, by section. It has an id only if its file gives one."""
+    """One text, by section. It has an id only if its file gives one; `text` has any heading and labels too."""
 
     sections: Mapping[str, str]
     id: str | None = None
+    text: str = attrs.field(default=attrs.Factory(lambda self: "\n".join(self.sections.values()), takes_self=True))
 
 
 def read_outputs(path: Path, expected: int) -> list[Output]:
@@ -40,7 +41,8 @@ def _from_json(item: object, place: str) -> Output:
         raise InputError(f'{place}: expected an object with a "text", as generate -f jsonl writes.')
     sections = item.get("sections")
     usable = isinstance(sections, dict) and sections and all(isinstance(each, str) for each in sections.values())
-    return Output(item["sections"] if usable else {BODY: item["text"]}, str(item["id"]) if "id" in item else None)
+    id = str(item["id"]) if "id" in item else None
+    return Output(item["sections"] if usable else {BODY: item["text"]}, id, item["text"])
 
 
 def _from_tsv(lines: Sequence[str], path: Path) -> list[Output]:

@@ -15,12 +15,13 @@ from nlgkit.domain import Domain
 from nlgkit.errors import ConfigError, note, suggest, warn
 from nlgkit.evaluation import systems as gathering
 from nlgkit.evaluation.comparison import Comparison, Score
+from nlgkit.evaluation.judging import judging_loader
 from nlgkit.evaluation.metric import Corpus, Metric, Outputs
 from nlgkit.evaluation.output_files import Output
 from nlgkit.evaluation.systems import HUMAN, System
 from nlgkit.files import write_file
 from nlgkit.formats import as_json
-from nlgkit.loading import Loader, name_of, without_cycle_collection
+from nlgkit.loading import name_of, without_cycle_collection
 from nlgkit.options import options_of
 from nlgkit.pipeline import Pipeline
 from nlgkit.recipe import Overrides, Recipe, Setting, settings_of
@@ -61,7 +62,10 @@ def compare(
         raise ConfigError("name at least one system to score.")
     pipelines = {name: system for name, system in resolved.items() if isinstance(system, Pipeline)}
     gathering.warn_of_different_training_data(pipelines)
-    loader = _judging_loader(domain, pipelines, data, registry, for_pipelines, device)
+    if domain is None and pipelines:
+        loader = next(iter(pipelines.values())).loader
+    else:
+        loader = judging_loader(domain, data, registry, for_pipelines, device)
 
     with without_cycle_collection():
         tables = list(loader.read(data, limit=limit, texts=texts))
@@ -96,31 +100,6 @@ def compare(
         if not missing:
             judged.append(Outputs(HUMAN, judged[0].references[0], judged[0].references[1:] or judged[0].references))
         return _score(judged, chosen, plugins, samples)
-
-
-def _judging_loader(
-    domain: str | os.PathLike[str] | None,
-    pipelines: Mapping[str, Pipeline],
-    data: object,
-    registry: Registry,
-    settings: Sequence[Setting],
-    device: str,
-) -> Loader:
-    plugins = registry.plugins
-    if domain is None and pipelines:
-        return next(iter(pipelines.values())).loader
-    domain = domain or Loader(Domain(), None, plugins).usual_domain(data)
-    origin = Setting(domain, "--domain", "")
-    if domain is None:
-        return Loader(Domain(), None, plugins)
-    if domain in [entry.name for entry in plugins.entries("domain")]:
-        recipe = Recipe(str(domain), origin, parts={"domain": {"use": origin}})
-    else:
-        recipe = registry.recipe(domain)
-    recipe = recipe.with_overrides(settings)
-    built: Any = recipe.build("domain", plugins, Context(device=device))
-    reader: Any = recipe.build("reader", plugins, Context(built)) if "reader" in recipe.parts else None
-    return Loader(built, reader, plugins)
 
 
 def _metrics(

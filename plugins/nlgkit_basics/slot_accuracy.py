@@ -30,7 +30,7 @@ class SlotAccuracy(nlgkit.Metric):
         for start in range(0, len(tables), _BATCH_SIZE):
             batch = tables[start : start + _BATCH_SIZE]
             examples = [pipeline.align(table, table.references[0]) for table in batch]
-            counts += map(_count, examples, pipeline.fill(list(map(_opened, examples, pipeline.plan(batch)))))
+            counts += map(_count, examples, pipeline.fill_unchecked(list(map(_opened, examples, pipeline.plan(batch)))))
         return counts
 
     def scores(self, totals: Sequence[float]) -> dict[str, float]:
@@ -52,12 +52,26 @@ def _opened(example: nlgkit.Example, plan: nlgkit.Plan) -> nlgkit.Template:
 
 
 def _count(example: nlgkit.Example, text: nlgkit.Text) -> list[float]:
-    filled = {sentence.message.kind: sentence.slots for sentence in text.template.sentences if sentence.message}
+    filled = {sentence.message.kind: sentence for sentence in text.template.sentences if sentence.message}
     counts, valid = [0.0] * 4, iter(example.valid)
     for number, sentence in enumerate(example.template.sentences):
-        answers = filled.get(str(number), [nlgkit.Slot("")] * len(sentence.slots))
-        for slot, answer in zip(sentence.slots, answers, strict=True):
-            first = 0 if slot.kind == nlgkit.ENTITY else 2
-            counts[first] += answer.record in next(valid)
-            counts[first + 1] += 1
+        answers = _answers(sentence, filled.get(str(number), nlgkit.Sentence([])))
+        for place, token in enumerate(sentence.tokens):
+            if isinstance(token, nlgkit.Slot):
+                first = 0 if token.kind == nlgkit.ENTITY else 2
+                counts[first] += answers.get(place) in next(valid)
+                counts[first + 1] += 1
     return counts
+
+
+def _answers(asked: nlgkit.Sentence, filled: nlgkit.Sentence) -> dict[int, nlgkit.Record | None]:
+    """The filler's record for each place in the sentence. The domain may have trimmed the sentence as it wrote it."""
+    from rapidfuzz.distance import Indel
+
+    shapes = [each.bind([None] * len(each.slots)).tokens for each in (asked, filled)]
+    return {
+        block.a + offset: token.record
+        for block in Indel.opcodes(*shapes).as_matching_blocks()
+        for offset, token in enumerate(filled.tokens[block.b : block.b + block.size])
+        if isinstance(token, nlgkit.Slot)
+    }
