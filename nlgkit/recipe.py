@@ -7,9 +7,11 @@ from typing import Any, Literal, TypeAlias
 
 import attrs
 
+from nlgkit.blame import Failure
 from nlgkit.component import BOUND_SLOTS, Component, Context
 from nlgkit.discovery import Entry, Plugins
 from nlgkit.errors import ConfigError, NlgkitError, PluginError, suggest
+from nlgkit.local_code import Code
 from nlgkit.options import OptionError, options_of, structure
 
 STAGES = ("domain", "planner", "realizer", "filler")
@@ -36,6 +38,8 @@ class Setting:
     folder: Path = Path()
     typed: str | None = None
     """The characters given to --set, where quotes around text are optional."""
+    distrust: str | None = None
+    """If the user did not choose the file that this is in, and it may therefore name no code: what to tell them."""
 
     def read(self, type: Any) -> Any:
         try:
@@ -77,7 +81,7 @@ class Recipe:
         """This recipe's settings on top of another's. A part that changes its component starts afresh."""
         parts = dict(base.parts)
         for part, settings in self.parts.items():
-            inherited = parts.get(part, {}) if self.uses(part) in (None, base.uses(part)) else {}
+            inherited = parts.get(part, {}) if _same_component(self.uses(part), base.uses(part)) else {}
             parts[part] = {**inherited, **{key: _merged(inherited.get(key), new) for key, new in settings.items()}}
         return Recipe(self.name, self.origin, {**base.scalars, **self.scalars}, parts)
 
@@ -102,10 +106,18 @@ class Recipe:
         name = self.uses(part)
         if name is None:
             raise self.origin.error(f'names no {part}. Add: {part} = {{ use = "..." }}')
+        use, kind, code = self.parts[part]["use"], "realizer" if part == "fallback" else part, Code.named(name)
+        if code and use.distrust:
+            problem = f'"{name}" would run code, which a registry may not do if it {use.distrust}'
+            raise use.error(f"{problem} --set {part}.use={name}")
         try:
-            return plugins.find("realizer" if part == "fallback" else part, name)
+            entries = plugins.from_code(code, use.folder, kind) if code else [plugins.find(kind, name)]
         except ConfigError as error:
-            raise self.parts[part]["use"].error(str(error)) from None
+            raise use.error(str(error)) from error.__cause__
+        if len(entries) > 1:
+            choices = " or ".join(f'"{name}:{entry.component.__name__}"' for entry in entries)
+            raise use.error(f"{name} defines several {kind}s. Write {choices}.")
+        return entries[0]
 
     def options(self, part: str, plugins: Plugins) -> dict[str, Any]:
         """The options given to a part, checked against its component's fields."""
@@ -132,8 +144,7 @@ class Recipe:
         except NlgkitError:
             raise
         except Exception as error:
-            problem = f"failed to start: {type(error).__name__}: {error}"
-            raise PluginError(f'the {part} "{entry.name}" of plugin "{entry.plugin}" {problem}') from error
+            raise PluginError(f"{entry} failed to start: {Failure.of(error).cause}") from error
 
     def check_stages_fit(self, plugins: Plugins) -> None:
         provided: set[str] = set()
@@ -162,6 +173,11 @@ def settings_of(overrides: Overrides) -> list[Setting]:
         given = [overrides] if isinstance(overrides, str) else overrides
         settings = [each if isinstance(each, Setting) else _typed_setting(each) for each in given]
     return sorted(settings, key=lambda setting: not setting.key.endswith(".use"))
+
+
+def _same_component(new: str | None, old: str | None) -> bool:
+    new_code, old_code = Code.named(new or ""), Code.named(old or "")
+    return new_code.resembles(old_code) if new_code and old_code else new in (None, old)
 
 
 def _merged(old: Setting | None, new: Setting) -> Setting:

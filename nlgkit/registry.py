@@ -9,11 +9,17 @@ import attrs
 
 from nlgkit.discovery import Plugins
 from nlgkit.errors import ConfigError, NlgkitError, suggest
+from nlgkit.inputs import Input
 from nlgkit.options import check_version, read_toml
 from nlgkit.recipe import PARTS, SCALARS, STAGES, Recipe, Setting
 
 VERSION = 1
 FILE_NAME = "registry.toml"
+TRAINED = "# Written by nlgkit train."
+"""How the registry of a model folder begins."""
+
+_FOUND = f"was merely found in the current folder. If you trust the code, add -r {FILE_NAME} or"
+_IN_MODEL = "came inside a model folder. If you trust the code, give its path from here:"
 
 
 def shipped_registry() -> Path:
@@ -23,7 +29,10 @@ def shipped_registry() -> Path:
 
 
 class Registry:
-    """The shipped pipelines, then those of plugins, then the user's: from `path`, or else ./registry.toml."""
+    """The shipped pipelines, then those of plugins, then the user's: from `path`, or else ./registry.toml.
+
+    A registry may name code to run, unless it was merely found in the current folder or belongs to a model folder.
+    """
 
     def __init__(self, path: str | os.PathLike[str] | None = None, plugins: Plugins | None = None) -> None:
         self.plugins = plugins or Plugins.discover()
@@ -32,7 +41,8 @@ class Registry:
             self._add_from_plugin(plugin, file)
         user = Path(FILE_NAME if path is None else path)
         if (path is not None or user.is_file()) and user.resolve() != shipped_registry().resolve():
-            self.recipes |= read_registry(user, self.recipes)
+            distrust = _IN_MODEL if _was_trained(user) else _FOUND if path is None else None
+            self.recipes |= read_registry(user, self.recipes, distrust)
 
     def recipe(self, pipeline: str | os.PathLike[str]) -> Recipe:
         """A pipeline by its name, or from a folder that training wrote."""
@@ -40,10 +50,14 @@ class Registry:
             return self.recipes[pipeline]
         folder = Path(pipeline)
         if not folder.is_dir():
-            raise ConfigError(f'no pipeline or folder is called "{pipeline}". {suggest(str(pipeline), self.recipes)}')
+            advice = suggest(str(pipeline), self.recipes)
+            raise self.plugins.unknown(f'no pipeline or folder is called "{pipeline}". {advice}')
         if not (folder / FILE_NAME).is_file():
+            if (folder / "pyproject.toml").is_file():
+                advice = f"If it is a plugin, install it first: pip install -e {folder.absolute()}"
+                raise self.plugins.unknown(f"{folder}: is a package, not a trained pipeline. {advice}")
             raise ConfigError(f"{folder}: has no {FILE_NAME}. If its training was stopped, finish it with --resume.")
-        recipes = read_registry(folder / FILE_NAME, self.recipes)
+        recipes = read_registry(folder / FILE_NAME, self.recipes, _IN_MODEL)
         if len(recipes) != 1:
             raise ConfigError(f"{folder / FILE_NAME}: has {len(recipes)} pipelines. Give it to -r and name one.")
         return next(iter(recipes.values()))
@@ -61,12 +75,16 @@ class Registry:
             self.recipes[name] = attrs.evolve(recipe, name=name)
 
 
-def read_registry(path: Path, earlier: Mapping[str, Recipe]) -> dict[str, Recipe]:
+def _was_trained(path: Path) -> bool:
+    return path.is_file() and Input.of(path).head.startswith(TRAINED)
+
+
+def read_registry(path: Path, earlier: Mapping[str, Recipe], distrust: str | None = None) -> dict[str, Recipe]:
     """The pipelines of one file, which may extend each other and the `earlier` ones."""
     data = read_toml(path)
 
     def at(key: str, value: Any) -> Setting:
-        return Setting(value, str(path), key, path.parent.absolute())
+        return Setting(value, str(path), key, path.parent.absolute(), distrust=distrust)
 
     for key in data.keys() - {"version", "pipelines"}:
         raise at(key, None).error(f"no such key. {suggest(key, ['version', 'pipelines'])}")

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import textwrap
+import traceback
 
 import pytest
 
@@ -46,7 +47,7 @@ def install(tmp_path, monkeypatch):
 
 
 def test_a_strangers_component_is_listed_and_used(install, cli, game_file):
-    install("aaa", planner())
+    install("aaa", planner() + "NLGKIT_API = 1")
     assert "Say nothing." in cli("plugins", "list").out
     assert cli("generate", game_file, "-p", "template", "--set", "planner.use=mine", "--stage", "plan").out.split() == [
         *("#", "game-1", "[text]")
@@ -64,6 +65,10 @@ def test_a_strangers_component_is_listed_and_used(install, cli, game_file):
         (planner().replace("return [Mine]", "return [Mine()]"), "not a subclass of nlgkit.Planner"),
         (planner().replace("def plan(", "def plot("), "without its method plan"),
         (planner().replace("name =", "title ="), "without a name"),
+        (planner().replace("name =", "needs = 'series'\n    name ="), 'Write a tuple: needs = ("series",)'),
+        (planner() + "NLGKIT_API = 99", "needs version 99 of the plugin API, and this nlgkit has version 1"),
+        ("from nlgkit import Future\nNLGKIT_API = 99", "needs version 99 of the plugin API"),
+        (planner() + "NLGKIT_API = '1.0'", "It must be a whole number"),
     ],
 )
 def test_a_broken_plugin_is_reported_and_breaks_only_its_own_pipelines(install, cli, game_file, source, problem):
@@ -96,6 +101,41 @@ def test_a_failing_stage_is_named_with_its_input(install, cli, game_file, body, 
         cli(*arguments, "--debug")
 
 
+def test_a_failing_domain_is_blamed_instead_of_the_stage_that_called_it(install, cli, game_file):
+    source = """
+        import nlgkit
+
+        class Mine(nlgkit.Domain):
+            name = "mine"
+            provides = ("series",)
+
+            def series(self, table):
+                raise KeyError("close")
+
+        @nlgkit.hookimpl
+        def nlgkit_domains():
+            return [Mine]
+    """
+    install("aaa", source)
+    result = cli(
+        "generate", game_file, "-p", "template", "--set", "domain.use=mine", "--set", "planner.use=segmentation"
+    )
+    assert result.err == (
+        'error: the domain "mine" of plugin "aaa", called by the planner "segmentation" of plugin "segmentation", '
+        "failed on game-1: KeyError: 'close' (aaa.py, line 9)\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "command", ["generate x -p template --set planner.use=mine", "generate x -p y", "plugins show aaa"]
+)
+def test_debug_shows_why_a_plugin_failed_to_load(install, cli, command):
+    install("aaa", "import no_such_library")
+    with pytest.raises(nlgkit.ConfigError) as raised:
+        cli(*command.split(), "--debug")
+    assert 'aaa.py", line 1' in "".join(traceback.format_exception(raised.value))
+
+
 def test_a_plugin_adds_pipelines_and_observes_stages(install, tmp_path, game):
     (tmp_path / "own.toml").write_text('version = 1\n[pipelines.own]\nextends = "template"')
     source = """
@@ -124,9 +164,9 @@ def test_a_failing_observer_does_not_stop_generation(install, game, caplog):
     assert caplog.text.count("failed in nlgkit_observe") == 1
 
 
-def test_discovering_plugins_and_loading_pipelines_does_not_import_torch():
+def test_discovering_plugins_and_loading_pipelines_imports_neither_torch_nor_hypothesis():
     code = (
         "import sys, nlgkit.cli; nlgkit.load('delayed-copy'); nlgkit.load('joint-copy'); nlgkit.load('marine');"
-        "print(nlgkit.Plugins.discover().problems, 'torch' in sys.modules)"
+        "print(nlgkit.Plugins.discover().problems, 'torch' in sys.modules or 'hypothesis' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[] False"
