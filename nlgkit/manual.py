@@ -24,9 +24,8 @@ def describe(entry: Entry) -> str:
     options = options_of(cls)
     lines.append("Options:" if options else "No options.")
     for name, field in options.items():
-        limits = [f", {word} {field.metadata[key]}" for word, key in _LIMITS if field.metadata.get(key) is not None]
         mark = "*" if field.metadata.get("trained") else ""
-        lines.append(f"  {name}{mark} ({_type_name(field.type)}{''.join(limits)}; {_default(field)})")
+        lines.append(f"  {name}{mark} ({values_of(field)}; {default_of(field)})")
         lines += textwrap.wrap(field.metadata.get("help", ""), 110, initial_indent=" " * 6, subsequent_indent=" " * 6)
     return "\n".join(lines) + "\n"
 
@@ -34,7 +33,13 @@ def describe(entry: Entry) -> str:
 _LIMITS = [("at least", "minimum"), ("at most", "maximum")]
 
 
-def _default(field: "attrs.Attribute[Any]") -> str:
+def values_of(field: "attrs.Attribute[Any]") -> str:
+    """What an option takes, as in "int, at least 1"."""
+    limits = [f"{word} {field.metadata[key]}" for word, key in _LIMITS if field.metadata.get(key) is not None]
+    return ", ".join([_type_name(field.type), *limits])
+
+
+def default_of(field: "attrs.Attribute[Any]") -> str:
     default: Any = field.default
     if default is attrs.NOTHING:
         return "required"

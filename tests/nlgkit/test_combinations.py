@@ -1,0 +1,18 @@
+import pytest
+
+from combinations import COMBINATIONS, DOMAINS, STAGES, WORKS, outcome
+from shipped import shipped
+
+
+@pytest.mark.parametrize("combination", COMBINATIONS, ids="+".join)
+@pytest.mark.parametrize("domain", DOMAINS)
+def test_it_works_or_is_refused_at_load_with_the_reason(domain, combination):
+    found = outcome(domain, combination)
+    blamed = [f'the {stage} "{name}" needs ' for stage, name in zip(STAGES, combination, strict=True)]
+    assert found == WORKS or found.startswith(tuple(blamed))
+
+
+def test_every_stage_works_in_some_combination():
+    working = [each for each in COMBINATIONS for domain in DOMAINS if outcome(domain, each) == WORKS]
+    for position, stage in enumerate(STAGES):
+        assert {each[position] for each in working} == {entry.name for entry in shipped(stage)}
