@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint results
+.PHONY: demo test lint docs results
 
 demo: .venv/installed
 	$(BIN)/nlgkit demo
@@ -14,6 +14,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Rewrites docs/reference.md, and the other parts of the docs that come from the code.
+docs: .venv/installed-dev
+	OMP_NUM_THREADS=1 $(BIN)/python tests/generated_docs.py
 
 # Rewrites the tables of docs/results.md. NLGKIT_DATA names the folder of corpora; that page gives its layout.
 results: .venv/installed
