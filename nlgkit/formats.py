@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import Any, Literal
 
+import attrs
 import cattrs
 
 from nlgkit.domain import Domain
@@ -59,6 +60,8 @@ def as_json(result: Plan | Template | Text) -> dict[str, Any]:
 @cache
 def converter() -> cattrs.Converter:
     """A cattrs converter that takes any of nlgkit's values, whole, to JSON-ready data and back."""
+    for recursive in Record, Sentence:
+        attrs.resolve_types(recursive)  # cattrs does not look inside tuple["Record", ...]
     made = cattrs.Converter(omit_if_default=True, unstruct_collection_overrides={frozenset: sorted, tuple: list})
     made.register_unstructure_hook(Time | None, _time)
     made.register_structure_hook(Time | None, lambda time, _: _parse_time(time))

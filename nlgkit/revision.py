@@ -1,5 +1,6 @@
 """Check and retry: a sentence that fails gives way to the realizer's next candidate, then to the fallback's."""
 
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
@@ -60,12 +61,19 @@ class _Draft:
         written, faulty = set(), set()
         for sentence, (start, end) in zip(text.template.sentences, text.bounds, strict=True):
             written.add(id(sentence.message))
-            if any(start <= finding.start < end for finding in findings):
+            if not sentence.tokens or any(start <= finding.start < end for finding in findings):
                 faulty.add(id(sentence.message))
+        if not faulty:
+            faulty = {id(b.message) for a, b in itertools.pairwise(text.template.sentences) if self._echoes(a, b)}
         failed = [place for place in self.places if place.sentences and id(place.message) not in written - faulty]
         for place in failed:
             place.retry(self._fallback)
         return bool(failed)
+
+    def _echoes(self, before: Sentence, sentence: Sentence) -> bool:
+        """A realizer that keeps openings fresh saw only its first choices, so a replacement may have spoilt that."""
+        first, second = (each.bind([None] * len(each.slots)).tokens[:2] for each in (before, sentence))
+        return first == second and getattr(self.pipeline.realizer, "fresh_openings", False)
 
     def _fallback(self, message: Message) -> Sequence[Sentence]:
         fallback = self.pipeline.fallback

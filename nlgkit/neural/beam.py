@@ -1,27 +1,26 @@
 """Beam search, a sentence at a time, for many documents at once."""
 
 import math
+import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 import attrs
+import numpy as np
 import torch
 from torch import Tensor
 
-from nlgkit.neural.component import DecoderOptions
 from nlgkit.neural.records import Grid, RecordBatch
+from nlgkit.neural.repetition import END_OF_DOCUMENT, END_OF_SENTENCE, Draft, Symbols, open_in_turn
 from nlgkit.neural.vocabulary import START
 from nlgkit.neural.writing import Writer
-from nlgkit.values import Plan, Sentence, Template
+from nlgkit.values import Plan, Sentence, Slot, Template
 
 State: TypeAlias = tuple[Tensor, ...]
 """Tensors that begin (documents, beam, ...). The search reorders them; it never looks inside."""
-Symbols: TypeAlias = tuple[int, ...]
 
-_END_OF_SENTENCE, _END_OF_DOCUMENT = 0, 1  # positions in Writer.writable()
-_BEGINNING = -1
-_ATTEMPTS, _DEAD_OPENING = 4, 3
+_ATTEMPTS = 4
 
 
 @attrs.frozen
@@ -33,44 +32,36 @@ class Candidate:
     state: State
 
 
-@attrs.define
-class _Document:
-    sentences: list[Sentence] = attrs.Factory(list)
-    tokens: int = 0
-    uses: Counter[object] = attrs.Factory(Counter)
-    blocked: dict[Symbols, set[int]] = attrs.Factory(dict)
-    """What may not follow a run of symbols. A run from a sentence's start begins with _BEGINNING."""
-
-    def add(self, sentence: Sentence, symbols: Symbols, options: DecoderOptions) -> None:
-        self.sentences.append(sentence)
-        self.tokens += len(symbols)
-        self.uses.update(sentence.tokens)
-        for start in range(len(symbols) - options.block_ngrams + 1) if options.block_ngrams else ():
-            self.block(symbols[start : start + options.block_ngrams])
-        if options.block_openings:
-            self.block((_BEGINNING, *(*symbols, _END_OF_SENTENCE)[: options.block_openings]))
-
-    def block(self, run: Symbols) -> None:
-        self.blocked.setdefault(run[:-1], set()).add(run[-1])
-
-
 class Search:
     """A network's side of the search is the methods from `begin` to `sentence`. `documents` are batch positions."""
 
     @classmethod
     def templates(cls, network: Writer[Any, Any], plans: Sequence[Plan]) -> list[Template]:
-        documents = cls(network, plans).write() if plans else []
-        return [Template.of(plan, sentences) for plan, sentences in zip(plans, documents, strict=True)]
+        worded = [plan for plan in plans if plan.messages]
+        documents = iter(cls(network, worded).write() if worded else [])
+        return [cls.template(plan, next(documents) if plan.messages else []) for plan in plans]
+
+    @staticmethod
+    def template(plan: Plan, sentences: Sequence[Sentence]) -> Template:
+        return Template.of(plan, sentences)
 
     def __init__(self, network: Writer[Any, Any], plans: Sequence[Plan]) -> None:
         """Each plan is encoded once, for all its sentences and beams."""
         self.options, self.device = network.options, network.device
         self.grids = [Grid.of(plan, self.options.domain) for plan in plans]
-        self.encoded = network.encoder(RecordBatch.of([network.records.arrays(g) for g in self.grids], self.device))
+        arrays = [network.records.arrays(grid) for grid in self.grids]
+        self.encoded = network.encoder(RecordBatch.of(arrays, self.device))
+        self._fingerprints = [zlib.crc32(each.records.tobytes()) for each in arrays]
         writable = network.writable()
         self.tokens = [network.words.token(number) for number in writable]
         self.writable = torch.tensor([*writable, START], device=self.device)
         """The vocabulary's number for each symbol. The search begins each sentence with the last one."""
+        kinds = [token.kind if isinstance(token, Slot) else None for token in self.tokens]
+        unfillable = [[kind is not None and kind not in grid.kinds for kind in kinds] for grid in self.grids]
+        self._unfillable = torch.where(torch.tensor(unfillable, device=self.device), math.inf, 0.0)
+        self._words = [token if isinstance(token, str) and token.isalpha() else "" for token in self.tokens]
+        typical = Counter(network.vocabularies["typical text"])
+        self._typical_uses = torch.tensor([typical[word] for word in self._words], device=self.device)
 
     def begin(self, documents: Tensor) -> None:
         """These documents are about to get another sentence."""
@@ -94,54 +85,65 @@ class Search:
     def sentence(self, document: int, candidate: Candidate) -> Sentence:
         return Sentence(self.tokens[symbol] for symbol in candidate.symbols)
 
+    def acceptable(self, document: int, candidate: Candidate) -> bool:
+        """Where only supported sentences are wanted: it can be verified, and the table has what it demands."""
+        if not self.options.supported:
+            return True
+        sentence, domain = self.sentence(document, candidate), self.options.domain
+        return domain.verifiable(sentence) and all(map(self.grids[document].has, domain.demands(sentence)))
+
     @torch.no_grad()
     def write(self) -> list[list[Sentence]]:
-        documents = [_Document() for _ in self.grids]
-        going = list(range(len(documents)))
+        drafts = [Draft(self.options) for _ in self.grids]
+        going = list(range(len(drafts)))
         while going:
-            chosen = self._next_sentences(going, documents)
-            if not (going := [number for number in going if number in chosen and chosen[number].symbols]):
-                break
-            self.end(torch.tensor(going, device=self.device), [chosen[number] for number in going])
-            for number in going:
-                documents[number].add(self.sentence(number, chosen[number]), chosen[number].symbols, self.options)
-            going = [number for number in going if documents[number].tokens < self.options.max_tokens]
-        return [document.sentences for document in documents]
+            found = self.next_sentences(going, drafts)
+            going = [number for number in going if number in found and found[number][0].symbols]
+            self.add(drafts, {number: found[number] for number in going})
+            going = [number for number in going if drafts[number].tokens < self.options.max_tokens]
+        return [draft.sentences for draft in drafts]
 
-    def _next_sentences(self, numbers: list[int], documents: Sequence[_Document]) -> dict[int, Candidate]:
-        """Each document's next sentence. It is empty at the document's end, and missing if none can be found."""
+    def add(self, drafts: Sequence[Draft], found: Mapping[int, Sequence[Candidate]]) -> None:
+        """Write each document's best candidate, with the others as its alternatives."""
+        if found:
+            self.end(torch.tensor(list(found), device=self.device), [best for best, *_ in found.values()])
+        for number, candidates in found.items():
+            best, *others = (self.sentence(number, each) for each in candidates if each.symbols)
+            drafts[number].add(attrs.evolve(best, alternatives=tuple(others)), candidates[0].symbols)
+
+    def next_sentences(self, numbers: list[int], drafts: Sequence[Draft]) -> dict[int, list[Candidate]]:
+        """Each document's candidates, best first. That one is empty at its end; if there are none, it is missing."""
         self.begin(torch.tensor(numbers, device=self.device))
-        chosen: dict[int, Candidate] = {}
+        found: dict[int, list[Candidate]] = {}
         for _ in range(_ATTEMPTS):
-            best, last_hopes = self._search(numbers, documents)
-            chosen |= best
+            best, last_hopes = self._search(numbers, drafts)
+            found |= best
             if not (numbers := [number for number in numbers if number not in best and last_hopes.get(number)]):
                 break
-            # The whole beam went down a path with no acceptable end. Close that path.
-            for number in numbers:
-                documents[number].block((_BEGINNING, *last_hopes[number][:_DEAD_OPENING]))
-        return chosen
+            for number in numbers:  # the whole beam went down a path with no acceptable end
+                drafts[number].close_path(last_hopes[number])
+        return found
 
     def _search(
-        self, numbers: list[int], documents: Sequence[_Document]
-    ) -> tuple[dict[int, Candidate], dict[int, Symbols]]:
+        self, numbers: list[int], drafts: Sequence[Draft]
+    ) -> tuple[dict[int, list[Candidate]], dict[int, Symbols]]:
         """The best acceptable sentences, and each document's last best hypothesis."""
-        options, best, last_hopes = self.options, dict[int, Candidate](), dict[int, Symbols]()
+        options, best, last_hopes = self.options, dict[int, list[Candidate]](), dict[int, Symbols]()
         finished = dict.fromkeys(numbers, 0)
         active = torch.tensor(numbers, device=self.device)
         state = self.start(active)
         self.focus(active)
-        costs = self._reuse_costs([documents[number] for number in numbers])
+        costs = self._costs(numbers, drafts)
         scores = torch.zeros(len(numbers), 1, device=self.device)
         symbols = torch.full((len(numbers), 1), len(self.tokens), device=self.device)
         prefixes: list[list[Symbols]] = [[()] for _ in numbers]
 
         for length in range(options.max_sentence + 1):
             steps, state = self.step(symbols, state)
-            totals = (
-                self._allowed(steps - costs, prefixes, [documents[number] for number in numbers]) + scores[..., None]
-            )
-            endings = totals[..., _END_OF_SENTENCE if length else _END_OF_DOCUMENT]
+            totals = _allowed(steps - costs, prefixes, [drafts[number] for number in numbers]) + scores[..., None]
+            if options.vary_openings and not length:
+                open_in_turn(steps[:, 0], totals[:, 0], [drafts[number] for number in numbers])
+            endings = totals[..., END_OF_SENTENCE if length else END_OF_DOCUMENT]
             going_on = totals[..., 2:].flatten(1)
             scores, picks = going_on.topk(min(options.beam, going_on.size(1)))
             scale = (length + 1) ** options.length_bonus
@@ -151,18 +153,19 @@ class Search:
             ended = ((endings >= bar) | (length == options.max_sentence)) & endings.isfinite()
             for row, beam in ended.nonzero().tolist():
                 number, score = numbers[row], float(endings[row, beam]) / scale if length else math.inf
-                if number not in best or score > best[number].score:
+                rivals = best.get(number, [])
+                if len(rivals) < options.candidates or score > rivals[-1].score:
                     candidate = Candidate(score, prefixes[row][beam], tuple(part[row, beam] for part in state))
-                    if length and not self._acceptable(self.sentence(number, candidate)):
+                    if length and not self.acceptable(number, candidate):
                         continue
-                    best[number] = candidate
+                    best[number] = sorted([*rivals, candidate], key=lambda each: -each.score)[: options.candidates]
                 finished[number] += 1 if length else options.beam
 
             hopes = (scores[:, 0] / scale).tolist()
             rows = [
                 row
                 for row, (number, hope) in enumerate(zip(numbers, hopes, strict=True))
-                if hope > -math.inf and (finished[number] < options.beam or hope > best[number].score)
+                if hope > -math.inf and (finished[number] < options.beam or hope > best[number][0].score)
             ]
             if not rows:
                 break
@@ -180,28 +183,27 @@ class Search:
             last_hopes.update(zip(numbers, (beams[0] for beams in prefixes), strict=True))
         return best, last_hopes
 
-    def _reuse_costs(self, documents: list[_Document]) -> Tensor:
+    def _costs(self, numbers: list[int], drafts: Sequence[Draft]) -> Tensor:
         """(documents, 1, tokens). Slots and punctuation are free, or the search would avoid the data and grammar."""
-        uses = [
-            [each.uses[token] if isinstance(token, str) and token.isalpha() else 0 for token in self.tokens]
-            for each in documents
-        ]
-        return torch.tensor(uses, device=self.device).log1p().mul(self.options.reuse_penalty)[:, None]
+        uses = torch.tensor([[drafts[n].uses[word] for word in self._words] for n in numbers], device=self.device)
+        costs = self.options.reuse_penalty * (uses.log1p() - self._typical_uses.log1p()).relu()
+        if self.options.variety:
+            # Drawn from the figures, not the position or the names, so a text is the same in any batch.
+            seeds = [[self.options.seed % 2**32, self._fingerprints[n], len(drafts[n].sentences)] for n in numbers]
+            draws = np.array([np.random.default_rng(seed).exponential(size=len(self.tokens)) for seed in seeds])
+            is_word = np.array([bool(word) for word in self._words])
+            costs += self.options.variety * torch.from_numpy(draws * is_word).to(costs)
+        total: Tensor = costs + self._unfillable[numbers]
+        return total[:, None]
 
-    def _allowed(self, steps: Tensor, prefixes: list[list[Symbols]], documents: list[_Document]) -> Tensor:
-        context, openings = self.options.block_ngrams - 1, max(self.options.block_openings, _DEAD_OPENING)
-        banned = []
-        for row, (document, beams) in enumerate(zip(documents, prefixes, strict=True)):
-            if not beams[0] and document.tokens < max(1, self.options.min_tokens):
-                banned.append((row, 0, _END_OF_DOCUMENT))
-            for beam, prefix in enumerate(beams if document.blocked else ()):
-                if 0 <= context <= len(prefix):
-                    banned += [(row, beam, s) for s in document.blocked.get(prefix[len(prefix) - context :], ())]
-                if len(prefix) < openings:
-                    banned += [(row, beam, s) for s in document.blocked.get((_BEGINNING, *prefix), ())]
-        if banned:
-            steps[torch.tensor(banned, device=self.device).unbind(1)] = -math.inf
-        return steps
 
-    def _acceptable(self, sentence: Sentence) -> bool:
-        return not self.options.supported or self.options.domain.verifiable(sentence)
+def _allowed(steps: Tensor, prefixes: list[list[Symbols]], drafts: list[Draft]) -> Tensor:
+    banned = [
+        (row, beam, symbol)
+        for row, (draft, beams) in enumerate(zip(drafts, prefixes, strict=True))
+        for beam, prefix in enumerate(beams)
+        for symbol in draft.banned(prefix)
+    ]
+    if banned:
+        steps[torch.tensor(banned, device=steps.device).unbind(1)] = -math.inf
+    return steps

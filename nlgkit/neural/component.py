@@ -96,6 +96,8 @@ class DecoderOptions(EncoderOptions):
     vocabulary: int = option(1500, "The most words and slots to know.", minimum=10, trained=True)
     input_feeding: bool = option(False, "Feed each attention result to the next step, as the paper does.", trained=True)
     beam: int = option(5, "Hypotheses kept in the search for each sentence.", minimum=1)
+    candidates: int = option(1, "Wordings to offer for each sentence, for a pipeline that checks them.", minimum=1)
+    variety: float = option(0.0, "Give words random costs of about this size, drawn from the seed.", minimum=0)
     supported: bool = option(
         True, "Write only the kind of sentence that a table can support: no literal names, figures or unchecked claims."
     )
@@ -103,6 +105,10 @@ class DecoderOptions(EncoderOptions):
     max_tokens: int = option(600, "Begin no sentence after this length.", minimum=1)
     max_sentence: int = option(70, "The most tokens in a sentence.", minimum=2)
     length_bonus: float = option(1.0, "Rank sentences by log-probability over length to this power.", minimum=0)
-    reuse_penalty: float = option(0.0, "Costs a word this times the log of one more than its uses so far.", minimum=0)
+    reuse_penalty: float = option(
+        0.0, "Discourage words used more often than in a typical training text, and favour those used less.", minimum=0
+    )
+    vary_openings: bool = option(False, "Open sentences with each word as often as the network expects to.")
+    fresh_openings: bool = option(False, "Never begin a sentence with the same two tokens as the one before.")
     block_ngrams: int = option(0, "Never use a run of this many tokens twice in a document; 0 allows it.", minimum=0)
     block_openings: int = option(0, "Never begin two sentences with the same this many tokens; 0 allows it.", minimum=0)

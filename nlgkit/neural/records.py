@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import attrs
@@ -12,7 +13,7 @@ from torch import Tensor
 
 from nlgkit.domain import Domain
 from nlgkit.errors import InputError
-from nlgkit.neural.vocabulary import PAD, Vocabulary
+from nlgkit.neural.vocabulary import PAD, UNKNOWN, Vocabulary
 from nlgkit.values import ENTITY, Plan, Record
 
 Array = NDArray[Any]
@@ -43,6 +44,14 @@ class Grid:
         row_of = [rows.setdefault(record.entity, len(rows)) for record in records]
         traits = domain.traits(records, plan.table)
         return cls(records, list(kinds.values()), row_of, [roles.get(entity, ()) for entity in rows], traits)
+
+    @cached_property
+    def terms(self) -> Sequence[frozenset[str]]:
+        """Each record's roles and traits."""
+        return [frozenset((*self.roles[row], *traits)) for row, traits in zip(self.rows, self.traits, strict=True)]
+
+    def has(self, demands: frozenset[str]) -> bool:
+        return any(map(demands.issubset, self.terms))
 
     def symbols(self, use_roles: bool) -> tuple[list[str], list[str], list[str], Sequence[Sequence[str]]]:
         """What a network sees: each record's type, value and traits, and each row's roles or else its name."""
@@ -99,6 +108,8 @@ class RecordVocabulary:
         columns = [(self.types, types), (self.values, values), (self.traits, traits)]
         numbered = [[vocabulary[symbol] for symbol in symbols] for vocabulary, symbols in columns]
         rows = stack([np.array([self.roles[role] for role in row or [""]], np.int32) for row in roles])
+        if self.use_roles:  # a role that training never saw says nothing
+            rows[rows == UNKNOWN] = PAD
         return RecordArrays(np.array([*numbered, grid.rows], np.int32).T, rows)
 
 

@@ -43,10 +43,12 @@ class Writer(Network[Options, Item]):
         words = Vocabulary.of_templates(examples, options.vocabulary)
         sentences = (sentence for example in examples for sentence in example.supported().template.sentences)
         supported = Counter(symbol_of(token) for sentence in sentences for token in sentence.tokens)
+        uses = Counter(symbol_of(token) for each in examples for s in each.template.sentences for token in s.tokens)
         return {
             **RecordVocabulary.count([example.plan for example in examples], options.domain, options.roles),
             "words": words.symbols,
             "supported words": [symbol for symbol in words.symbols if supported[symbol]],
+            "typical text": [symbol for symbol in words.symbols for _ in range(round(uses[symbol] / len(examples)))],
         }
 
     def marks_of(self, example: Example) -> list[int]:

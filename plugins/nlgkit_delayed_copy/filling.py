@@ -50,7 +50,7 @@ class _Filling:
         self.slot_scores = zip(scores, history, strict=True)
         self.candidates, self.history = Candidates(grid), History(grid)
         self.stated: set[int] = set()
-        self.skipped_last = False
+        self.skipped_last = self.planned = False
 
     def bind(self, sentence: Sentence) -> Sentence | None:
         """None if the sentence must be left out, as it always is when the plan has nothing of a slot's kind."""
@@ -65,7 +65,10 @@ class _Filling:
             )
             for slot, terms in zip(slots, demands, strict=True)
         ]
-        chosen = self._best(choices) if all(choice.allowed.any() for choice in choices) else None
+        if all(slot.record for slot in slots) and any(slot.record not in self.candidates.positions for slot in slots):
+            return sentence  # the realizer derived a record that the plan cannot offer, so its own choices stand
+        self.planned = bool(sentence.message and sentence.message.records)
+        chosen = self._best(sentence, choices) if all(choice.allowed.any() for choice in choices) else None
         self.skipped_last = chosen is None
         if chosen is None:
             return None
@@ -76,11 +79,13 @@ class _Filling:
         self.stated.update(values)
         return sentence.bind(self.grid.records[position] for position in chosen)
 
-    def _best(self, choices: Sequence[_Choice]) -> list[int] | None:
-        likeliest = None
+    def _best(self, sentence: Sentence, choices: Sequence[_Choice]) -> list[int] | None:
+        likeliest, verifiable = None, self.options.domain.verifiable
+        must_stay_so = self.options.cues and verifiable(sentence.bind([None] * len(choices)))
         for names in self._entity_choices([choice for choice in choices if choice.is_entity]):
             chosen = self._with_values(choices, names)
-            if self._passes(choices, chosen):
+            bound = sentence.bind(self.grid.records[position] for position in chosen)
+            if self._passes(choices, chosen) and (not must_stay_so or verifiable(bound)):
                 return chosen
             likeliest = likeliest or chosen
         return None if self.options.skip else likeliest
@@ -110,9 +115,10 @@ class _Filling:
         for index, choice in enumerate(choices):
             if not choice.is_entity:
                 scores = self._scores(choice, self.history.codes(known(named[:index]), known(named[index:])))
-                scores[
-                    ~(narrowed(choice.allowed, present) if self.options.entities_first else choice.allowed)
-                ] = -np.inf
+                allowed = narrowed(choice.allowed, present) if self.options.entities_first else choice.allowed
+                if self.planned:  # a message's records are said once each
+                    allowed = narrowed(allowed, ~np.isin(np.arange(len(allowed)), known(chosen)))
+                scores[~allowed] = -np.inf
                 # A claim may pick among one entity's records, but it never moves a figure to another entity.
                 row = self.candidates.rows == self.grid.rows[int(scores.argmax())]
                 scores[~narrowed(np.isfinite(scores) & row, choice.meeting)] = -np.inf

@@ -26,14 +26,24 @@ class Hierarchical(DecoderOptions, nlgkit.Realizer):
         "train at once, or, as in the paper, the word decoder's last state.",
         trained=True,
     )
+    messages: bool = nlgkit.option(
+        False,
+        "Write one sentence for each message of the plan, with a slot for each of its records in turn. Train it "
+        'with train_on = "alignment".',
+        trained=True,
+    )
+    supported_only: bool = nlgkit.option(
+        False, "Learn only from sentences that the table supports, instead of from all with a mark.", trained=True
+    )
 
     def realize(self, plan: nlgkit.Plan) -> nlgkit.Template:
         return self.realize_batch([plan])[0]
 
     def realize_batch(self, plans: Sequence[nlgkit.Plan]) -> list[nlgkit.Template]:
         from nlgkit_hierarchical.decoding import TemplateSearch
+        from nlgkit_hierarchical.messages import MessageSearch
 
-        return TemplateSearch.templates(self._network, plans)
+        return (MessageSearch if self.messages else TemplateSearch).templates(self._network, plans)
 
     def train(self, job: nlgkit.Training) -> Mapping[str, Any]:
         from nlgkit.neural.trainer import train

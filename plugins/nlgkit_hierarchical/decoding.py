@@ -36,8 +36,10 @@ class TemplateSearch(Search):
         self.guide = self.sentence_vectors[documents] + self.network.wanted_mark
 
     def step(self, symbols: Tensor, state: State) -> tuple[Tensor, State]:
-        inputs = self.network.embedding(self.writable[symbols]) + self.guide
-        after = self.network.decoder.step(inputs, state[0], self.memory)
+        return self.guided_step(symbols, state[0], self.guide)
+
+    def guided_step(self, symbols: Tensor, decoder: Tensor, guide: Tensor) -> tuple[Tensor, State]:
+        after = self.network.decoder.step(self.network.embedding(self.writable[symbols]) + guide, decoder, self.memory)
         return nn.functional.linear(after[..., -1, :], self.weight, self.bias).log_softmax(-1), (after,)
 
     def end(self, documents: Tensor, chosen: Sequence[Candidate]) -> None:

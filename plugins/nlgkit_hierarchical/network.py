@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from nlgkit import Example
-from nlgkit.neural.layers import Encoded, by_length, lstm
+from nlgkit import Example, Message, Plan, Slot
+from nlgkit.neural.layers import Encoded, by_length, lstm, select
 from nlgkit.neural.records import Array, Grid, RecordArrays, RecordBatch, pad, stack
-from nlgkit.neural.vocabulary import END_OF_DOCUMENT, END_OF_SENTENCE, PAD, START
+from nlgkit.neural.vocabulary import END_OF_DOCUMENT, END_OF_SENTENCE, PAD, START, UNKNOWN
 from nlgkit.neural.writing import Writer
 from nlgkit_hierarchical import Hierarchical
 
@@ -23,24 +23,48 @@ class Document:
     targets: Array
     """(sentences, words). Each sentence has its end; a last one is only the end of the document."""
     marks: Sequence[int]
+    messages: Array
+    """(sentences, slots): the position of each slot's record, the last slot first"""
 
 
 class TemplateGenerator(Writer[Hierarchical, Document]):
+    is_slot: Tensor
+
     def __init__(self, options: Hierarchical, vocabularies: Mapping[str, Sequence[str]]) -> None:
         super().__init__(options, vocabularies)
         self.opening = nn.Linear(options.width, options.width)
         self.sentence_decoder = lstm(options.width, options)
         self.sentence_norm = nn.LayerNorm(options.width)
+        self.message_reader = lstm(options.width, options) if options.messages else None
+        is_slot = torch.tensor([isinstance(self.words.token(number), Slot) for number in range(len(self.words))])
+        self.register_buffer("is_slot", is_slot, persistent=False)
 
     def tensorise(self, example: Example) -> Document | None:
+        example = example.supported() if self.options.supported_only else example
         if not (sentences := example.template.sentences):
             return None
         targets = [[*self.words.encode(s.tokens[: self.options.max_sentence]), END_OF_SENTENCE] for s in sentences]
         marks = self.marks_of(example)
+        plan = example.plan
+        if self.options.messages:
+            if not example.template.slots:
+                return None
+            plan = Plan.of(plan.table, [Message("", (s.record for s in example.template.slots if s.record))])
+        grid = Grid.of(plan, self.options.domain)
+        positions = {record: position for position, record in enumerate(grid.records)}
+        messages = [
+            [
+                positions.get(token.record, 0)
+                for token, number in zip(sentence.tokens, numbers[:-1], strict=False)
+                if isinstance(token, Slot) and token.record and number != UNKNOWN
+            ]
+            for sentence, numbers in zip(sentences if self.options.messages else (), targets, strict=False)
+        ]
         return Document(
-            self.records.arrays(Grid.of(example.plan, self.options.domain)),
+            self.records.arrays(grid),
             stack([np.array(words, np.int32) for words in [*targets, [END_OF_DOCUMENT]]]),
             [*marks, marks[len(marks) // 2]],  # any mark but the last sentence's may precede the end
+            stack([np.array(message[::-1] or [0], np.int32) for message in [*messages, []]]),
         )
 
     def size(self, item: Document) -> int:
@@ -51,9 +75,28 @@ class TemplateGenerator(Writer[Hierarchical, Document]):
         targets = pad((item.targets for item in items), self.device)
         marks = self.marks(self.hide_some(pad((item.marks for item in items), self.device)))
         all_at_once = self.options.sentence_input == "words" and not self.options.input_feeding
-        outputs = (self._all_at_once if all_at_once else self._in_turn)(encoded, targets, marks)
+        rests = None
+        if self.options.messages:
+            rests = self.rests_of_messages(encoded.records.vectors, pad((i.messages for i in items), self.device))
+        outputs = (self._all_at_once if all_at_once else self._in_turn)(encoded, targets, marks, rests)
         wanted = targets[targets != PAD]
         return nn.functional.cross_entropy(self.output(outputs), wanted, reduction="sum"), len(wanted)
+
+    def rests_of_messages(self, records: Tensor, messages: Tensor) -> Tensor:
+        """What is left to say of each message when 0, 1, 2... of its records are. The word decoder reads it each step.
+
+        records: (documents, records, width); messages: (documents, sentences, slots), the last slot first.
+        Returns (documents, sentences, slots + 1, width).
+        """
+        assert self.message_reader is not None
+        inputs = select(records, messages.flatten(1)).unflatten(1, messages.shape[1:]).flatten(0, 1)
+        rests = inputs + self.message_reader(self.decoder.dropout(inputs))[0]
+        shaped: Tensor = nn.functional.pad(rests, (0, 0, 1, 0)).unflatten(0, messages.shape[:2])
+        return shaped
+
+    def _slots_left(self, words: Tensor) -> Tensor:
+        """At each place of (..., words), counting that place."""
+        return self.is_slot[words].flip(-1).cumsum(-1).flip(-1)
 
     def first_input(self, encoded: Encoded) -> Tensor:
         """What the sentence decoder reads before the first sentence: (documents, width)."""
@@ -72,18 +115,21 @@ class TemplateGenerator(Writer[Hierarchical, Document]):
         vectors, state = self.sentence_decoder(self.decoder.dropout(inputs), state)
         return vectors, state
 
-    def _all_at_once(self, encoded: Encoded, targets: Tensor, marks: Tensor) -> Tensor:
+    def _all_at_once(self, encoded: Encoded, targets: Tensor, marks: Tensor, rests: Tensor | None) -> Tensor:
         """targets: (documents, sentences, words). Returns the decoder's output for each real target."""
         inputs = torch.cat([self.first_input(encoded)[:, None], self.sentence_input(targets[:, :-1])], 1)
         lengths = (targets != PAD).sum(2)
         real = lengths > 0
         vectors, marks = self.next_sentence(inputs, None)[0][real], marks[real]
-        previous = _shifted(targets[real])
+        previous, left = _shifted(targets[real]), self._slots_left(targets[real])
+        rests = None if rests is None else rests[real]
 
         buckets, starts = by_length(lengths[real])
         states = []
         for members, longest in buckets:
             words = self.embedding(previous[members, :longest]) + (vectors + marks)[members, None]
+            if rests is not None:
+                words = words + select(rests[members], left[members, :longest])
             states.append(self.decoder.read(words, self.decoder.start(vectors[members]))[0].flatten(0, 1))
         places = (starts[:, None] + torch.arange(targets.size(2), device=self.device))[targets[real] != PAD]
 
@@ -94,13 +140,15 @@ class TemplateGenerator(Writer[Hierarchical, Document]):
         hidden = nn.functional.embedding(layout, torch.cat(states))
         return self.decoder.attend(hidden, encoded.steps)[filled]
 
-    def _in_turn(self, encoded: Encoded, targets: Tensor, marks: Tensor) -> Tensor:
+    def _in_turn(self, encoded: Encoded, targets: Tensor, marks: Tensor, rests: Tensor | None) -> Tensor:
         """The same, a word at a time, as input feeding or the paper's sentence input requires."""
         inputs, sentence_state, outputs = self.first_input(encoded), None, []
-        for words, mark in zip(targets.unbind(1), marks.unbind(1), strict=True):
+        for index, (words, mark) in enumerate(zip(targets.unbind(1), marks.unbind(1), strict=True)):
             vectors, sentence_state = self.next_sentence(inputs[:, None], sentence_state)
             lengths = (words != PAD).sum(1)
             embedded = self.embedding(_shifted(words)[:, : int(lengths.max())]) + vectors + mark[:, None]
+            if rests is not None:
+                embedded = embedded + select(rests[:, index], self._slots_left(words)[:, : embedded.size(1)])
             states = [self.decoder.start(vectors)]
             for step in embedded.split(1, 1):
                 states.append(self.decoder.step(step, states[-1], encoded.steps))

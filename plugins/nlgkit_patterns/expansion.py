@@ -20,7 +20,7 @@ def realize(patterns: PatternFile, plan: Plan, domain: nlgkit.Domain, seed: int)
         records.setdefault((record.entity, record.type), record)
         if domain.slot_kind(record) == ENTITY:
             records.setdefault((record.entity, None), record)
-    _warn_of_unknown_types(patterns, plan)
+    _warn_of_unknown_types(patterns, plan, domain)
     roles = domain.roles(plan.table)
     selected = {name: _select(selector, plan, roles, records) for name, selector in patterns.entities.items()}
     firsts = {name: entities[0] for name, entities in selected.items() if entities}
@@ -52,12 +52,13 @@ def _select(
     return entities[: selector.count]
 
 
-def _warn_of_unknown_types(patterns: PatternFile, plan: Plan) -> None:
+def _warn_of_unknown_types(patterns: PatternFile, plan: Plan, domain: nlgkit.Domain) -> None:
     """A misspelt type would otherwise leave a sentence out without a word."""
     known = {record.type for record in plan.table.records}
     used = [field.type for rule in patterns.rules for field in rule.pattern.fields()]
     for type in {*used, *(selector.by for selector in patterns.entities.values())} - known:
-        if type is not None:
+        # A domain that has a kind of slot for some types only knows which ones exist.
+        if type is not None and not (domain.slot_kind(Record("", type, 0)) and not domain.slot_kind(Record("", "", 0))):
             nlgkit.warn(f'{patterns.path}: a table has no record of the type "{type}". {nlgkit.suggest(type, known)}')
 
 

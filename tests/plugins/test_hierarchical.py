@@ -43,15 +43,18 @@ def test_the_paper_preset_has_the_published_size():
     assert (realizer.width, realizer.embedding, realizer.layers, realizer.input_feeding) == (600, 600, 2, True)
 
 
-@pytest.mark.parametrize("layers", [1, 2])
-def test_training_all_sentences_at_once_equals_a_word_at_a_time(orchard_model, layers):
+@pytest.mark.parametrize(("layers", "messages"), [(1, False), (2, False), (1, True)])
+def test_training_all_sentences_at_once_equals_a_word_at_a_time(orchard_model, layers, messages):
     short, *tables = orchard.harvests(4)
-    tables.append(attrs.evolve(short, references=(nlgkit.Reference.of("Nothing was picked today."),)))
-    examples, options = examples_of(nlgkit.load(orchard_model), tables, False), Hierarchical(width=8, layers=layers)
+    tables.append(attrs.evolve(short, references=(nlgkit.Reference.of(f"{short.entities[0]} came today."),)))
+    examples = examples_of(nlgkit.load(orchard_model), tables, False)
+    options = Hierarchical(width=8, layers=layers, messages=messages)
     torch.manual_seed(0)
     network = TemplateGenerator(options, TemplateGenerator.count(options, examples)).eval()
     items = list(map(network.tensorise, examples))
     encoded = network.encoder(RecordBatch.of([item.records for item in items], network.device))
     targets, marks = (pad(map(field, items), network.device) for field in (lambda i: i.targets, lambda i: i.marks))
-    arguments = encoded, targets, network.marks(marks)
+    records = pad((item.messages for item in items), network.device)
+    rests = network.rests_of_messages(encoded.records.vectors, records) if messages else None
+    arguments = encoded, targets, network.marks(marks), rests
     torch.testing.assert_close(network._all_at_once(*arguments), network._in_turn(*arguments))

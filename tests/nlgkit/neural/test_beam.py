@@ -18,7 +18,9 @@ class Bigrams(Search):
 
     def __init__(self, seeds, **options):
         self.options, self.device = DecoderOptions(supported=False, **options), torch.device("cpu")
-        self.tokens, self.grids = ["</sentence>", "</document>", *WORDS], seeds
+        self.tokens, self._fingerprints = ["</sentence>", "</document>", *WORDS], seeds
+        self.grids = [SimpleNamespace(has=lambda demands: not demands) for _ in seeds]
+        self._words, self._typical_uses, self._unfillable = ["", "", *WORDS], torch.ones(5), torch.zeros(len(seeds), 5)
         tables = torch.stack([2 * torch.randn(6, 5, generator=torch.Generator().manual_seed(seed)) for seed in seeds])
         self.tables = tables.log_softmax(-1)
 
@@ -56,6 +58,7 @@ def test_a_wide_beam_finds_what_trying_every_sentence_finds(seed):
 @given(st.lists(st.integers(0, 999), min_size=2, max_size=5))
 def test_a_batch_equals_its_documents_one_by_one(seeds):
     options = {"max_sentence": 6, "min_tokens": 8, "max_tokens": 20, "block_ngrams": 3}
+    options |= {"variety": 1.0, "reuse_penalty": 1.0, "vary_openings": True}
     assert texts(seeds, **options) == [texts([seed], **options)[0] for seed in seeds]
 
 
@@ -76,8 +79,43 @@ def test_the_controls_against_repetition_hold(seed):
 def test_a_sentence_that_the_domain_cannot_verify_is_never_chosen():
     search = Bigrams(list(range(8)), max_sentence=5, min_tokens=9, max_tokens=9)
     assert any("a" in each.tokens for document in search.write() for each in document)
-    domain = SimpleNamespace(verifiable=lambda sentence: "a" not in sentence.tokens)
+    domain = SimpleNamespace(verifiable=lambda sentence: "a" not in sentence.tokens, demands=lambda sentence: [])
     search.options = DecoderOptions(max_sentence=5, max_tokens=9, context=SimpleNamespace(domain=domain))
     sentences = [each for document in search.write() for each in document]
     assert sentences
     assert not any("a" in each.tokens for each in sentences)
+
+
+def many(**options):
+    return texts(list(range(12)), max_sentence=5, min_tokens=40, max_tokens=40, **options)
+
+
+def test_the_reuse_penalty_spreads_the_words():
+    def commonest(documents):
+        return sum(max(map("".join(document).count, WORDS)) for document in documents)
+
+    assert commonest(many(reuse_penalty=3.0)) < 0.85 * commonest(many())
+
+
+def test_varied_openings_keep_to_the_networks_proportions():
+    tables = Bigrams(list(range(12))).tables
+    for document, table in zip(many(vary_openings=True), tables, strict=True):
+        for word, share in zip(WORDS, table[5, 2:].softmax(0), strict=True):
+            assert abs(sum(sentence[0] == word for sentence in document) - share * len(document)) < 1.01
+
+
+def test_fresh_openings_differ_from_the_sentence_before():
+    pairs = [pair for document in many(fresh_openings=True) for pair in itertools.pairwise(document)]
+    assert all(a[:2] != b[:2] or len(a) == 1 for a, b in pairs)
+    assert any(len(a) > 1 for a, _ in pairs)
+
+
+def test_candidates_come_best_first_and_change_nothing_else():
+    documents = Bigrams(list(range(12)), max_sentence=5, max_tokens=1, candidates=3).write()
+    assert [["".join(each.tokens)] for [each] in documents] == texts(list(range(12)), max_sentence=5, max_tokens=1)
+    assert all(len({each.tokens for each in (best, *best.alternatives)}) == 3 for [best] in documents)
+
+
+def test_the_seed_decides_the_variety():
+    first, again, other = (many(variety=2.0, context=SimpleNamespace(seed=seed)) for seed in (1, 1, 2))
+    assert first == again != other

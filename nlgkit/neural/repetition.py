@@ -1,0 +1,74 @@
+"""What a document has used so far, and what the controls against repetition therefore rule out."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+import attrs
+from torch import Tensor
+
+from nlgkit.neural.component import DecoderOptions
+from nlgkit.values import Sentence
+
+Symbols: TypeAlias = tuple[int, ...]
+
+END_OF_SENTENCE, END_OF_DOCUMENT = 0, 1
+"""Positions in `Writer.writable()`."""
+_BEGINNING = -1
+_DEAD_OPENING = 3
+
+
+@attrs.define
+class Draft:
+    options: DecoderOptions
+    sentences: list[Sentence] = attrs.Factory(list)
+    tokens: int = 0
+    uses: Counter[object] = attrs.Factory(Counter)
+    _last: Symbols = ()
+    _owed: Tensor | float = 0.0
+    """For each symbol, how many more sentences the network has expected to open with it than have."""
+    _blocked: dict[Symbols, set[int]] = attrs.Factory(dict)
+    """What may not follow a run of symbols. A run from a sentence's start begins with _BEGINNING."""
+
+    def add(self, sentence: Sentence, symbols: Symbols) -> None:
+        ngrams, openings = self.options.block_ngrams, self.options.block_openings
+        self.sentences.append(sentence)
+        self.tokens += len(symbols)
+        self.uses.update(sentence.tokens)
+        self._last = symbols
+        for start in range(len(symbols) - ngrams + 1) if ngrams else ():
+            self._block(symbols[start : start + ngrams])
+        if openings:
+            self._block((_BEGINNING, *(*symbols, END_OF_SENTENCE)[:openings]))
+
+    def close_path(self, symbols: Symbols) -> None:
+        """No sentence may begin like this one again."""
+        self._block((_BEGINNING, *symbols[:_DEAD_OPENING]))
+
+    def banned(self, prefix: Symbols) -> Iterator[int]:
+        """The symbols that may not follow the start of a sentence."""
+        context = self.options.block_ngrams - 1
+        if not prefix and self.tokens < max(1, self.options.min_tokens):
+            yield END_OF_DOCUMENT
+        if 0 <= context <= len(prefix):
+            yield from self._blocked.get(prefix[len(prefix) - context :], ())
+        if len(prefix) < max(self.options.block_openings, _DEAD_OPENING):
+            yield from self._blocked.get((_BEGINNING, *prefix), ())
+        if self.options.fresh_openings and len(prefix) == 1 and self._last[:1] == prefix:
+            yield from self._last[1:2]
+
+    def _block(self, run: Symbols) -> None:
+        self._blocked.setdefault(run[:-1], set()).add(run[-1])
+
+
+def open_in_turn(steps: Tensor, totals: Tensor, drafts: Sequence[Draft]) -> None:
+    """Leave in `totals` only the first symbol that is most overdue. Both are (documents, tokens).
+
+    Left to itself, the search opens every sentence in the likeliest way. This keeps to the network's proportions.
+    """
+    for expected, total, draft in zip(steps[:, 2:].softmax(-1), totals[:, 2:], drafts, strict=True):
+        draft._owed = owed = draft._owed + expected
+        best, turn = total.max(), owed.masked_fill(total.isinf(), -math.inf).argmax()
+        owed[turn] -= 1
+        total.fill_(-math.inf)[turn] = best

@@ -1,0 +1,77 @@
+"""Check and retry, with the generic domain's check and a realizer whose candidates are given."""
+
+import attrs
+import pytest
+
+import nlgkit
+from nlgkit import Message, Plan, Record, Sentence, Slot, Table, Template
+
+NAME, APPLES = Record("Ada", "name", "Ada"), Record("Ada", "apples", 15)
+TABLE = Table("day", [NAME, APPLES])
+
+
+def said(*words):
+    return [Slot("entity", record=NAME), *words, "."]
+
+
+TRUE = said("picked", Slot("number", record=APPLES), "apples")
+FALSE, ALSO_FALSE = said("picked", "12", "apples"), said("met", "Bram")
+
+
+@attrs.frozen
+class Given(nlgkit.Realizer):
+    name = "given"
+    places: tuple = ()
+
+    def realize(self, plan):
+        message = Message("harvest", TABLE.records)
+        sentences = [Sentence(best, message, tuple(map(Sentence, others))) for best, *others in self.places]
+        return Template.of(plan, sentences)
+
+
+def written(*places, fallback=None, check=True):
+    base = nlgkit.load("template", set={"domain.use": "generic"})
+    fallback = fallback and Given([[fallback]])
+    return attrs.evolve(base, realizer=Given(places), check=check, fallback=fallback).generate(TABLE)[0]
+
+
+def test_a_sentence_that_passes_stays():
+    text = written([TRUE, said("rested")])
+    assert (text.text, text.origins) == ("Ada picked 15 apples.", {"first choice": 1})
+
+
+def test_the_first_candidate_that_passes_takes_the_place():
+    text = written([said("came")], [FALSE, ALSO_FALSE, TRUE, said("rested")], [said("left")])
+    assert text.text == "Ada came. Ada picked 15 apples. Ada left."
+    assert nlgkit.as_json(text)["origins"] == {"first choice": 2, "later candidate": 1}
+
+
+def test_the_fallback_comes_last_and_keeps_its_spans():
+    text = written([FALSE, ALSO_FALSE], [said("left")], fallback=TRUE)
+    assert (text.text, text.origins["fallback"]) == ("Ada picked 15 apples. Ada left.", 1)
+    assert [text.text[span.start : span.end] for span in text.spans] == ["Ada", "15", "Ada"]
+
+
+@pytest.mark.parametrize("fallback", [None, ALSO_FALSE])
+def test_a_sentence_that_nothing_can_save_is_left_out(fallback):
+    text = written([FALSE], [said("left")], fallback=fallback)
+    assert (text.text, text.origins["left out"]) == ("Ada left.", 1)
+
+
+def test_a_message_without_a_wording_goes_to_the_fallback():
+    assert written([[]], fallback=TRUE).text == "Ada picked 15 apples."
+
+
+def test_without_the_check_nothing_is_replaced():
+    text = written([FALSE, TRUE], check=False)
+    assert (text.text, text.origins) == ("Ada picked 12 apples.", {})
+
+
+def test_a_text_knows_where_its_sentences_are():
+    text = nlgkit.Domain().render(Template.of(Plan.of(TABLE, []), map(Sentence, [TRUE, [], said("left")])))
+    assert [text.text[start:end].strip() for start, end in text.bounds] == ["Ada picked 15 apples.", "", "Ada left."]
+
+
+def test_a_fallback_must_bind_its_own_slots():
+    with pytest.raises(nlgkit.ConfigError, match=r"fallback\.use: a fallback must bind its own slots"):
+        nlgkit.load("template", set={"fallback.use": "hierarchical"})
