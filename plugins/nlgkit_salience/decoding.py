@@ -1,0 +1,130 @@
+"""From the network's scores to plans, a record at a time, within what the options and the training texts allow."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+import nlgkit
+from nlgkit import Message, Plan, Table
+from nlgkit.neural.records import Array, RecordBatch, pad
+from nlgkit_salience.network import END_OF_MESSAGE, END_OF_PLAN, FIRST_RECORD, PlanNetwork
+from nlgkit_salience.progress import END, RELATIONS, Progress, step_of
+from nlgkit_salience.selectors import Selection
+
+_LONGEST_MESSAGE = 14
+_TYPICAL_MESSAGE = 5
+_MOST_MESSAGES = 2
+
+
+@torch.no_grad()
+def plans(network: PlanNetwork, tables: Sequence[Table]) -> list[Plan]:
+    if not tables:
+        return []
+    steps = {tuple(pair.split("\t")) for pair in network.vocabularies["steps"]}
+    planners = [_Planning(network, table, steps) for table in tables]
+    batch = RecordBatch.of([network.records.arrays(each.progress.grid) for each in planners], network.device)
+    encoded, state = network.encoder(batch), None
+    choices = [END_OF_PLAN] * len(tables)
+    while not all(each.done for each in planners):
+        states, state = network.decoder(network.inputs(encoded, pad(([c] for c in choices), network.device)), state)
+        codes = pad((each.progress.codes()[None] for each in planners), network.device)
+        scores = network.scores(states, encoded, codes, batch.rows)[:, 0].cpu().numpy()
+        choices = [END_OF_PLAN if each.done else each.choose(row) for each, row in zip(planners, scores, strict=True)]
+    return [Plan.of(table, each.messages) for table, each in zip(tables, planners, strict=True)]
+
+
+class _Planning:
+    def __init__(self, network: PlanNetwork, table: Table, steps: set[tuple[str, ...]]) -> None:
+        self.options = options = network.options
+        self.progress = progress = Progress.of(table, options.domain)
+        self.steps, self.done = steps, False
+        self.messages: list[Message] = []
+        self.words = 0.0
+        self.per_message, self.per_record = map(float, network.vocabularies["words a message and a record"])
+        self.types, self.type_numbers = np.unique([r.type for r in progress.grid.records], return_inverse=True)
+        self._followers: dict[str, Array] = {}
+
+        selection = Selection(progress.grid)
+        for key in "focus", "force", "forbid":
+            for selector in filter(None, [options.focus] if key == "focus" else getattr(options, key)):
+                if not selection.of(selector).any():
+                    nlgkit.warn(
+                        f'planner.{key}: "{selector}" picks nothing in {"a table" if key != "focus" else table.id}.'
+                    )
+        permitted = ~selection.of_any(options.forbid)
+        self.lead = [p for each in options.lead for p in np.flatnonzero(selection.of(each) & permitted)[:1].tolist()]
+        self.lead = list(dict.fromkeys(self.lead))
+        self.leading = bool(self.lead)
+        names = (np.flatnonzero(selection.of(each) & permitted & progress.is_name) for each in options.force)
+        self.forced = list(dict.fromkeys(position for each in names for position in each[:1].tolist()))
+        self.wanted = permitted & ~selection.of_any(options.avoid)
+        if options.focus:
+            self.wanted &= selection.of(options.focus)
+        for position in self.forced:  # whatever is avoided about the entity as a whole no longer counts
+            row = (progress.rows == progress.rows[position]) & permitted
+            avoided = selection.of_any(each for each in options.avoid if not selection.of(each)[position])
+            self.wanted |= row & ~avoided if (row & ~avoided & ~progress.is_name).any() else row
+        self.openings = np.where(progress.is_group, -_MOST_MESSAGES, 0)
+        """The messages that each record has opened. One that came to nothing strikes it off; a group gets more."""
+        self.sayable = 0
+        """How much of the message in hand could stand as a whole one."""
+
+    def choose(self, scores: Array) -> int:
+        progress = self.progress
+        records = scores[FIRST_RECORD : FIRST_RECORD + len(progress.rows)]
+        if self.leading:
+            if self.lead:
+                return self._add(self.lead.pop(0))
+            self.leading, self.sayable = False, len(progress.message)
+            return self._close()
+        allowed = progress.possible() & self.wanted & self._following()
+        if not progress.message:
+            return self._open(records, allowed & (self.openings < _MOST_MESSAGES), scores[END_OF_PLAN])
+        if (progress.step, END) in self.steps and progress.has_figures():
+            self.sayable = len(progress.message)
+        elif not progress.has_figures(or_none=True):  # nobody is named just to be passed over
+            allowed &= ~progress.is_name | progress.is_group
+        complete = self.sayable == len(progress.message)
+        if not allowed.any() or (complete and len(progress.message) >= _LONGEST_MESSAGE):
+            return self._close()
+        if complete and scores[END_OF_MESSAGE] > np.logaddexp.reduce(records[allowed]) + self.options.detail:
+            return self._close()
+        return self._add(int(np.where(allowed, records, -np.inf).argmax()))
+
+    def _open(self, scores: Array, allowed: Array, ending: float) -> int:
+        progress, typical = self.progress, self.per_message + _TYPICAL_MESSAGE * self.per_record
+        self.forced = [position for position in self.forced if not progress.told[progress.rows[position]]]
+        if self.options.words:
+            enough = self.words + typical * (len(self.forced) + 0.5) > self.options.words
+        else:
+            enough = bool(self.messages) and ending > np.logaddexp.reduce(scores[allowed], initial=-np.inf)
+        if not enough and allowed.any():
+            return self._add(int(np.where(allowed, scores, -np.inf).argmax()))
+        if self.forced:
+            return self._add(self.forced.pop(0))
+        self.done = True
+        return END_OF_PLAN
+
+    def _following(self) -> Array:
+        """(records,): those whose type and relation came after such a step in training."""
+        step = self.progress.step
+        if step not in self._followers:
+            seen = [[(step, step_of(type, relation)) in self.steps for type in self.types] for relation in RELATIONS]
+            self._followers[step] = np.array(seen)
+        mask: Array = self._followers[step][self.progress.relations()[self.progress.rows], self.type_numbers]
+        return mask
+
+    def _add(self, position: int) -> int:
+        self.progress.add(position)
+        return FIRST_RECORD + position
+
+    def _close(self) -> int:
+        whole = self.progress.close()
+        if message := whole[: self.sayable]:
+            self.messages.append(Message("sentence", (self.progress.grid.records[position] for position in message)))
+            self.words += self.per_message + self.per_record * len(message)
+        if whole:
+            self.openings[whole[0]] += 1 if message else _MOST_MESSAGES
+        self.sayable = 0
+        return END_OF_MESSAGE
