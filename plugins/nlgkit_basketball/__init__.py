@@ -1,13 +1,14 @@
-"""Basketball: the ROTOWIRE reader, the domain, and the models trained for it."""
+"""Basketball: the readers, the domain, and the models trained for it."""
 
 import nlgkit
 from nlgkit_basketball.domain import Basketball
 from nlgkit_basketball.rotowire import Rotowire
+from nlgkit_basketball.sheet import BoxScoreSheet
 
 
 @nlgkit.hookimpl
 def nlgkit_readers() -> list[type[nlgkit.Reader]]:
-    return [Rotowire]
+    return [Rotowire, BoxScoreSheet]
 
 
 @nlgkit.hookimpl

@@ -1,20 +1,25 @@
 """From a person's recap to a template and each slot's valid records (Li and Wan 2018, section 2)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import nlgkit
 from nlgkit import ENTITY, Record, Sentence, Slot, Table
 from nlgkit_basketball import game
 from nlgkit_basketball.cues import claims_of, verifiable
-from nlgkit_basketball.lexicon import ARENAS, COLUMNS, PAIRS, PLURALS
+from nlgkit_basketball.lexicon import ARENAS, FIGURES, PAIRS, PLURALS
 from nlgkit_basketball.mentions import CITY, NICKNAME, PLAYER, SURNAME, TEAM, WORD, Mention, find_mentions
+from nlgkit_basketball.naming import rewordable
 
-_UNIFORM = {SURNAME: PLAYER, TEAM: NICKNAME, CITY: NICKNAME}
+_FORMS: Mapping[str, Mapping[str, str]] = {
+    "written": {},
+    "uniform": {SURNAME: PLAYER, TEAM: NICKNAME, CITY: NICKNAME},
+    "natural": {PLAYER: SURNAME},
+}
 _BARE_FIGURE = frozenset({"points", "whole"})
 
 
-def align(table: Table, tokens: Sequence[str], *, uniform_names: bool) -> nlgkit.Example:
-    aligner = _Aligner(table, uniform_names)
+def align(table: Table, tokens: Sequence[str], *, names: str) -> nlgkit.Example:
+    aligner = _Aligner(table, names)
     for parts in nlgkit.split_sentences(find_mentions(tokens, table)):
         aligner.add(_without_arena(parts))
     return nlgkit.example_of(table, {nlgkit.BODY: aligner.sentences}, aligner.valid, frozenset(aligner.unsupported))
@@ -23,8 +28,8 @@ def align(table: Table, tokens: Sequence[str], *, uniform_names: bool) -> nlgkit
 class _Aligner:
     """Aligns sentences in order, since one that names nobody is about the subject of the one before."""
 
-    def __init__(self, table: Table, uniform_names: bool) -> None:
-        self.table, self.uniform_names = table, uniform_names
+    def __init__(self, table: Table, names: str) -> None:
+        self.table, self.forms, self.natural = table, _FORMS[names], names == "natural"
         self.roles = game.roles(table)
         self.traits = dict(zip(map(id, table.records), game.traits(table.records, table), strict=True))
         self.subject: list[str] = []
@@ -33,6 +38,7 @@ class _Aligner:
         self.unsupported: set[int] = set()
 
     def add(self, parts: Sequence[str | Mention]) -> None:
+        parts = self._with_derived_words(self._with_subject(parts) if self.natural else parts)
         places = [place for place, part in enumerate(parts) if isinstance(part, Mention)]
         mentions = [part for part in parts if isinstance(part, Mention)]
         claims = claims_of(Sentence(part if isinstance(part, str) else part.slot for part in parts))
@@ -48,11 +54,34 @@ class _Aligner:
 
         sentence = Sentence(self._tokens(parts, iter(valid)))
         lost_its_subject = not named and len(self.sentences) - 1 in self.unsupported
-        if not (all(true) and verifiable(sentence)) or lost_its_subject:
+        if not (all(true) and verifiable(sentence)) or lost_its_subject or (self.natural and not rewordable(sentence)):
             self.unsupported.add(len(self.sentences))
         self.sentences.append(sentence)
         self.valid += [tuple(records) for records in valid if records]
         self.subject = named[:1] or self.subject
+
+    def _with_subject(self, parts: Sequence[str | Mention]) -> Sequence[str | Mention]:
+        """An opening "He" becomes the player's name. Whether to write a pronoun is settled when the text is."""
+        name = self.table.get(self.subject[0], game.PLAYER_NAME) if self.subject else None
+        if name is None or parts[0] != "He":
+            return parts
+        return [Mention(Slot(ENTITY, SURNAME), ("He",), (name,)), *parts[1:]]
+
+    def _with_derived_words(self, parts: Sequence[str | Mention]) -> Sequence[str | Mention]:
+        """Where the table has records for them, "overtime" and "double - double" are slots too."""
+        found: list[str | Mention] = []
+        player = None
+        for part in parts:
+            if isinstance(part, Mention) and part.records and part.records[0].type == game.PLAYER_NAME:
+                player = part.records[0].entity
+            found.append(part)
+            if part == "overtime" and (overtime := self.table.get(game.GAME, game.OVERTIME)):
+                found[-1] = Mention(Slot(game.EXTRA_TIME), ("overtime",), (overtime,))
+            elif part == "double" and player and (feat := self.table.get(player, game.DOUBLE)):
+                words = tuple(str(feat.value).replace("-", " - ").split())
+                if tuple(found[-3:]) == words:
+                    found[-3:] = [Mention(Slot(game.FEAT), words, (feat,))]
+        return found
 
     def _sources(self, mentions: Sequence[Mention], index: int, terms: frozenset[str]) -> list[Record]:
         """The records that a mention could come from. For a number, those of the nearest entity before it lead."""
@@ -64,9 +93,9 @@ class _Aligner:
         terms = terms or _BARE_FIGURE
         nearest_first = [*reversed(mentions[:index]), *mentions[index:]]
         entities = [r.entity for each in nearest_first if each.slot.kind == ENTITY for r in each.records]
-        rows = (self.table.row(entity) for entity in dict.fromkeys(entities or self.subject))
+        rows = (self.table.row(entity) for entity in dict.fromkeys([*(entities or self.subject), game.GAME]))
         return [
-            r for row in rows for r in row if r.value == mention.value and r.type in COLUMNS and self._has(r, terms)
+            r for row in rows for r in row if r.value == mention.value and r.type in FIGURES and self._has(r, terms)
         ]
 
     def _has(self, record: Record, terms: frozenset[str]) -> bool:
@@ -80,8 +109,7 @@ class _Aligner:
                 yield PLURALS.get(part, part) if counted else {"an": "a", "An": "A"}.get(part, part)
                 counted = False
             elif records := next(valid):
-                form = _UNIFORM.get(part.slot.form, part.slot.form) if self.uniform_names else part.slot.form
-                yield Slot(part.slot.kind, form, records[0])
+                yield Slot(part.slot.kind, self.forms.get(part.slot.form, part.slot.form), records[0])
                 counted = part.slot.kind == game.NUMBER
             else:
                 yield from part.words

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
 from functools import cache, lru_cache
 
 import attrs
@@ -20,6 +21,8 @@ class Claims:
     demands: tuple[frozenset[str], ...]
     complete: bool
     """The sentence states something, and nothing beyond its demands."""
+    pairs: tuple[tuple[int, int, bool], ...]
+    """Two slots, and whether their records are of one team or must not be."""
 
 
 @attrs.frozen
@@ -33,13 +36,19 @@ def claims_of(sentence: Sentence) -> Claims:
 
 
 def verifiable(sentence: Sentence) -> bool:
-    """No name or figure is left among the words, and every claim is one that the demands hold to the table."""
+    """No name or figure is left among the words, and every claim is one that the demands hold to the table.
+
+    Where the slots are bound, no player is given to the wrong team either.
+    """
     literal = any(
         (word[0].isupper() and (place > 0 or not opens_sentences(word))) or (word != "3" and word[0].isdigit())
         for place, word in enumerate(sentence.tokens)
         if isinstance(word, str) and word not in ABBREVIATIONS
     )
-    return not literal and claims_of(sentence).complete
+    if literal or not (claims := claims_of(sentence)).complete:
+        return False
+    teams = [slot.record and slot.record.group for slot in sentence.slots]
+    return all(not teams[a] or not teams[b] or (teams[a] == teams[b]) == same for a, b, same in claims.pairs)
 
 
 def _letter(slot: Slot) -> str:
@@ -48,9 +57,9 @@ def _letter(slot: Slot) -> str:
     return {NUMBER: "N", DAY: "D"}.get(slot.kind, "X")
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 15)
 def _claims(line: str) -> Claims:
-    column_cues, checks, claim_words = _cues()
+    column_cues, checks, pairings, claim_words = _cues()
     slots = {match.start(): match[0] for match in re.finditer("[A-Z]", line)}
     columns: dict[int, frozenset[str]] = {}
     for cue in column_cues if "N" in line else ():
@@ -68,12 +77,27 @@ def _claims(line: str) -> Claims:
             for group, terms in enumerate(cue.terms, 1):
                 demands[match.start(group)] |= terms
             unchecked = [word for word in unchecked if not _spells_out(cue, match, word)]
+    order = {place: number for number, place in enumerate(slots)}
+    pairs = [(order[m.start(1)], order[m.start(2)], same) for each, same in pairings for m in each.finditer(line)]
     figures = {place for place, letter in slots.items() if letter == "N"}
     return Claims(
         tuple(columns.get(place, frozenset()) for place in slots),
         tuple(map(frozenset, demands.values())),
-        (checked or bool(figures)) and not unchecked and columns.keys() >= figures,
+        (checked or bool(figures)) and not unchecked and columns.keys() >= figures and _orderly(line, columns),
+        tuple(pairs),
     )
+
+
+def _orderly(line: str, columns: Mapping[int, frozenset[str]]) -> bool:
+    """Brackets pair up, and no column is given twice for one player, as in "N blocks and N blocks"."""
+    if re.search(r"[()]", re.sub(r"\([^()]*\)", "", line)):
+        return False
+    for clause in re.finditer("P[^PT]*", line):
+        own = [terms for place, terms in columns.items() if clause.start() < place < clause.end()]
+        own = [terms | {"field"} if terms in ({"made"}, {"attempted"}) else terms for terms in own]
+        if len(set(own)) < len(own) or any("team" in terms for terms in own if "T" not in line):
+            return False
+    return True
 
 
 def _spells_out(cue: _Cue, match: re.Match[str], word: re.Match[str]) -> bool:
@@ -82,12 +106,14 @@ def _spells_out(cue: _Cue, match: re.Match[str], word: re.Match[str]) -> bool:
 
 
 @cache
-def _cues() -> tuple[list[_Cue], list[_Cue], re.Pattern[str]]:
+def _cues() -> tuple[list[_Cue], list[_Cue], list[tuple[re.Pattern[str], bool]], re.Pattern[str]]:
     data = tomllib.loads((DATA / "cues.toml").read_text(encoding="utf-8"))
 
     def compiled(pattern: str, *terms: str) -> _Cue:
-        expanded = re.sub(r"\{([a-z]+)\}", lambda name: str(data["phrases"][name[1]]), pattern)
+        expanded = re.sub(r"\{([a-z_]+)\}", lambda name: str(data["phrases"][name[1]]), pattern)
         return _Cue(re.compile(expanded), tuple(frozenset(each.split()) for each in terms))
 
     words = re.compile(rf"\b(?:{'|'.join(data['claims'].split())})\b")
-    return [compiled(*cue) for cue in data["columns"]], [compiled(*cue) for cue in data["checks"]], words
+    columns, checks = ([compiled(*cue) for cue in data[key]] for key in ("columns", "checks"))
+    pairings = [(re.compile(pattern), key == "together") for key in ("together", "apart") for pattern in data[key]]
+    return columns, checks, pairings, words

@@ -9,16 +9,19 @@ import attrs
 
 import nlgkit
 from nlgkit import Record, Table
-from nlgkit_basketball import alignment, cues, game, mentions, tokens, wording
+from nlgkit_basketball import alignment, cues, game, mentions, naming, tokens, wording
+from nlgkit_basketball.derived import with_derived
 from nlgkit_basketball.extractor import Extractor
-from nlgkit_basketball.lexicon import COLUMNS
+from nlgkit_basketball.lexicon import FIGURES
 from nlgkit_basketball.zeros import without_zeros
 
 _SLOT_KINDS = {
     game.PLAYER_NAME: nlgkit.ENTITY,
     game.TEAM_NAME: nlgkit.ENTITY,
     game.WEEKDAY: game.DAY,
-    **dict.fromkeys(COLUMNS, game.NUMBER),
+    game.DOUBLE: game.FEAT,
+    game.OVERTIME: game.EXTRA_TIME,
+    **dict.fromkeys(FIGURES, game.NUMBER),
 }
 
 
@@ -33,17 +36,22 @@ class Basketball(nlgkit.Domain, nlgkit.Trainable):
     provides = (nlgkit.FACTS,)
     trained_by_default = False
 
-    names: Literal["natural", "uniform"] = nlgkit.option(
-        "natural",
-        "How training templates name an entity: as the writer did (full name, surname, city, nickname), or, as in "
-        "the paper, relexicalised to one name.",
+    names: Literal["written", "uniform", "natural"] = nlgkit.option(
+        "written",
+        "How an entity is named. written: templates learn the forms that people used. uniform: one name each, as in "
+        "the paper. natural: a player's full name first, then the surname or a pronoun.",
     )
+    pronoun: Literal["auto", "he", "she", "none"] = nlgkit.option(
+        "auto", 'The pronoun for players. auto: "he" for ROTOWIRE\'s games, which are NBA games, and none for others.'
+    )
+    derived: bool = nlgkit.option(False, "Add records for the margin, halves, overtime, leaders and double-doubles.")
     sort: bool = nlgkit.option(True, "Put the winner first, and each team's players in order of points.")
     zeros: bool = nlgkit.option(False, 'Keep "zero steals" and "0-0 FT" in lists of figures.')
     extractor: Path | None = nlgkit.option(None, "The relation extractor's model folder, if not the shipped one.")
 
     def prepare(self, tables: Iterable[Table]) -> Iterator[Table]:
-        return (game.prepare(table, sort=self.sort) for table in tables)
+        games = (game.prepare(table, sort=self.sort) for table in tables)
+        return map(with_derived, games) if self.derived else games
 
     def slot_kind(self, record: Record) -> str | None:
         return _SLOT_KINDS.get(record.type)
@@ -58,13 +66,13 @@ class Basketball(nlgkit.Domain, nlgkit.Trainable):
         return cues.claims_of(sentence).demands
 
     def verifiable(self, sentence: nlgkit.Sentence) -> bool:
-        return cues.verifiable(sentence)
+        return cues.verifiable(sentence) and (self.names != "natural" or naming.rewordable(sentence))
 
     def tokenise(self, text: str) -> list[str]:
         return tokens.tokenise(text)
 
     def align(self, table: Table, reference: nlgkit.Reference) -> nlgkit.Example:
-        return alignment.align(table, self.tokenise(reference.text), uniform_names=self.names == "uniform")
+        return alignment.align(table, self.tokenise(reference.text), names=self.names)
 
     def relexicalise(self, tokens: Sequence[str], table: Table) -> list[str]:
         return mentions.relexicalise(tokens, table)
@@ -77,6 +85,11 @@ class Basketball(nlgkit.Domain, nlgkit.Trainable):
 
     def extractor_signature(self) -> str:
         return f"basketball-{self._extractor.digest}|number-words:yes"
+
+    def check(self, texts: Sequence[str], tables: Sequence[Table]) -> list[list[nlgkit.Finding]]:
+        from nlgkit_basketball.checking import check
+
+        return check(texts, tables, self.extract_facts)
 
     def train(self, job: nlgkit.Training) -> Mapping[str, Any]:
         from nlgkit.neural.trainer import train
@@ -91,8 +104,12 @@ class Basketball(nlgkit.Domain, nlgkit.Trainable):
         return Extractor.configure({"model": folder}, attrs.evolve(self.context, training=False))
 
     def render(self, template: nlgkit.Template) -> nlgkit.Text:
-        trimmed = template if self.zeros else template.with_sentences(map(without_zeros, template.sentences))
-        return super().render(trimmed)
+        table = template.table
+        pronoun = str(table.metadata.get("pronoun", "none")) if self.pronoun == "auto" else self.pronoun
+        sentences = template.sentences if self.zeros else map(without_zeros, template.sentences)
+        template = template.with_sentences(naming.suited(sentence, table, pronoun) for sentence in sentences)
+        text = super().render(naming.with_natural_names(template, pronoun) if self.names == "natural" else template)
+        return attrs.evolve(text, tokens=tuple(" ".join(text.tokens).replace("e-double", "e - double").split()))
 
     def words(self, template: nlgkit.Template) -> Mapping[str, Sequence[nlgkit.Word]]:
         return wording.words(template)

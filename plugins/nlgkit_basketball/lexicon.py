@@ -14,6 +14,11 @@ PLURALS: dict[str, str] = _lexicon["plurals"]
 SINGULARS = {plural: singular for singular, plural in PLURALS.items()}
 ALIASES: dict[str, list[str]] = _lexicon["aliases"]
 COLUMNS: dict[str, tuple[str, ...]] = {name: tuple(terms.split()) for name, terms in _lexicon["columns"].items()}
+FIGURES = COLUMNS | {name: tuple(terms.split()) for name, terms in _lexicon["derived_columns"].items()}
+GENDERED = frozenset(_lexicon["gendered"])
+REWORDINGS: dict[str, dict[str, str]] = _lexicon["rewordings"]
+TITLES: dict[str, str] = _lexicon["titles"]
+TENS = {word: 10 * tens for tens, word in enumerate(_lexicon["tens"], 2)}
 PAIRS: dict[str, str] = _lexicon["pairs"]
 
 

@@ -10,10 +10,12 @@ import attrs
 from nlgkit import ENTITY, Record, Slot, Table
 from nlgkit.english import NUMBER_WORDS
 from nlgkit_basketball import game
-from nlgkit_basketball.lexicon import ALIASES, SINGULARS, opens_sentences
+from nlgkit_basketball.lexicon import ALIASES, SINGULARS, SUFFIXES, opens_sentences
 
 PLAYER, SURNAME, TEAM, CITY, NICKNAME = "player", "surname", "team", "city", "nickname"
 """The forms of an entity slot. "player" and "team" are full names."""
+PRONOUN = "pronoun"
+"""The start of the form of a name that is written as a pronoun: "pronoun she"."""
 DIGITS, WORD = "digits", "word"
 """The forms of a number slot."""
 
@@ -83,12 +85,17 @@ def _aliases(table: Table) -> dict[str, tuple[Slot, list[Record]]]:
 
     for team in table.of_type(game.TEAM_NAME):
         city, nickname = (game.text_of(table, team.entity, column) for column in (game.CITY, game.NICKNAME))
+        add(team.entity, Slot(ENTITY, TEAM), team)
         cities, nicknames = ([name, *ALIASES.get(name, ())] for name in (city, nickname))
         for name in (f"{first} {second}" for first in cities for second in nicknames):
             add(name, Slot(ENTITY, TEAM), team)
         for form, names in (NICKNAME, nicknames), (CITY, cities):
             for name in names:
                 add(name, Slot(ENTITY, form), team)
+        words = [] if city else team.entity.split()  # people shorten "Wrenfield High" and "Wrenfield Owls"
+        for name in (" ".join(words[:-1]), *words[-1:]) if len(words) > 1 else ():
+            if len(name) > 3 and not opens_sentences(name) and name not in ("High", "School", "Academy", "College"):
+                add(name, Slot(ENTITY, NICKNAME), team)
     players = table.of_type(game.PLAYER_NAME)
     for player in players:
         first, last = player.entity.split()[0], game.surname(player.entity)
@@ -114,9 +121,12 @@ def _name_at(
     for end in range(min(len(tokens), start + _LONGEST_NAME), start, -1):
         if keys[end - 1] and (alias := aliases.get("".join(keys[start:end]))):
             slot, records = alias
-            # A full stop belongs to a name only after an initial, and "'s" never does.
-            inner = range(start + 1, end)
-            if any(tokens[i] == "'s" or (not keys[i] and tokens[i] != "-" and len(keys[i - 1]) > 2) for i in inner):
+            # A full stop belongs to a name only after an initial, and "'s" only to one like "St. Anne's".
+            inner = range(start + 1, end - 2 * (keys[end - 1] in SUFFIXES and tokens[end - 2] == ","))
+            broken = any(
+                tokens[i] == "'s" or (not keys[i] and tokens[i] != "-" and len(keys[i - 1]) > 2) for i in inner
+            )
+            if broken and not any("'s" in record.entity.replace("\u2019", "'") for record in records):
                 continue
             if slot.form == "first":
                 if end < len(tokens) and tokens[end][0].isupper():

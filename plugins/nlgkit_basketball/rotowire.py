@@ -56,7 +56,8 @@ class _Game:
             scored = sum(int(record.value) for record in players if record.type == "PTS" and record.group == name)
             if scored != total:
                 nlgkit.warn(f"{self.place('')}: the {name} have {total} points, but their players have {scored}.")
-        return nlgkit.Table(id, [*self.date(), *teams[0], *teams[1], *players], references=self.references())
+        records = [*self.date(), *teams[0], *teams[1], *players]
+        return nlgkit.Table(id, records, {"pronoun": "he"}, self.references())
 
     def team(self, side: str) -> list[Record]:
         key = f"{side}_line"

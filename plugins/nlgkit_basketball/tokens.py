@@ -6,6 +6,7 @@ _CLITIC = re.compile(r"(?<=\w)(n't|'(?:s|ll|ve|re|d|m))$")
 _PUNCTUATION = re.compile(r'(\.\.\.|[()\[\]";!?%$]|[,:](?!\d)|(?<!\d)[,:])')
 _ABBREVIATION = re.compile(r"(?:[A-Za-z]\.){2,}|[A-Z]\.|(?:Jr|Sr|Jan|Feb|Mar|Apr|Oct|Nov|Dec|No|St|vs)\.")
 _TYPOGRAPHY = str.maketrans({"\u2019": "'", "\u2018": "'", "\u201c": '"', "\u201d": '"', "\u2013": "-", "\u2014": "--"})
+_SAME_LENGTH = _TYPOGRAPHY | str.maketrans("\u2014*#", ";  ")
 _TOKENISED = re.compile(r"\w [.,)](?: |$)")
 _UNTOKENISED = re.compile(r"[a-z\d)][.,](?: |$)")
 
@@ -17,6 +18,16 @@ def tokenise(text: str) -> list[str]:
     return [
         token for chunk in _PUNCTUATION.sub(r" \1 ", text.translate(_TYPOGRAPHY)).split() for token in _split(chunk)
     ]
+
+
+def located(text: str) -> tuple[list[str], list[tuple[int, int]]]:
+    """The tokens, and where each starts and ends. Markdown's emphasis is passed over."""
+    plain = text.translate(_SAME_LENGTH)
+    tokens, spans, end = tokenise(plain), [], 0
+    for token in tokens:
+        start = plain.index(token, end)
+        spans.append((start, end := start + len(token)))
+    return tokens, spans
 
 
 def _split(chunk: str) -> list[str]:

@@ -6,12 +6,15 @@ from collections.abc import Iterator, Sequence
 
 from nlgkit import ENTITY, Slot, Table, Template, Word, english
 from nlgkit_basketball import game
-from nlgkit_basketball.lexicon import PLURALS, SINGULARS
-from nlgkit_basketball.mentions import CITY, DIGITS, NICKNAME, SURNAME, WORD
+from nlgkit_basketball.lexicon import PAIRS, PLURALS, SINGULARS
+from nlgkit_basketball.mentions import CITY, DIGITS, NICKNAME, PRONOUN, SURNAME, WORD
 
 _BETWEEN_FIGURE_AND_NOUN = re.compile(
     r"(?:(?:total|offensive|defensive|personal|blocked|made|shot|free|field|team) )*|(?:three|3) - "
 )
+
+_PAIRED = frozenset([*PAIRS, *PAIRS.values()])
+_COUNTED_WITH_ARTICLE = ("assists", "blocks", "boards", "rebounds", "steals")
 
 
 def spell(slot: Slot, table: Table) -> str:
@@ -19,10 +22,12 @@ def spell(slot: Slot, table: Table) -> str:
     entity, value = slot.record.entity, slot.record.value
     if slot.kind != ENTITY:
         return english.spell(value, slot.form)
+    if slot.form.startswith(PRONOUN):
+        return slot.form.split()[-1].capitalize()
     if slot.record.type == game.PLAYER_NAME:
         return game.surname(entity) if slot.form == SURNAME else entity
     column = {CITY: game.CITY, NICKNAME: game.NICKNAME}.get(slot.form)
-    return game.text_of(table, entity, column) if column else entity
+    return (column and game.text_of(table, entity, column)) or entity
 
 
 def words(template: Template) -> dict[str, list[Word]]:
@@ -31,13 +36,19 @@ def words(template: Template) -> dict[str, list[Word]]:
     short_names.update(str(record.value) for record in table.of_type(game.CITY))
     introduced: set[str] = set()
 
-    def written(token: str | Slot, following: str | Slot) -> Word:
+    def written(before: str | Slot, token: str | Slot, following: str | Slot) -> Word:
         if isinstance(token, str):
             return Word(token)
         if token.form == DIGITS and following in SINGULARS:  # not "4 rebounds and five assists"
             token = Slot(token.kind, WORD, token.record)
+        if (
+            token.form == WORD and "-" in (before, following) and token.record and token.record.type in _PAIRED
+        ):  # not "two-2 FT"
+            token = Slot(token.kind, DIGITS, token.record)
         assert token.record is not None
         text, entity = spell(token, table), token.record.entity
+        if text == "one" and following in _COUNTED_WITH_ARTICLE and before in (",", "and"):
+            text = english.article(str(following))
         if token.kind == ENTITY:
             if (token.form == SURNAME and entity not in introduced) or short_names[text] > 1:
                 text = entity
@@ -48,7 +59,9 @@ def words(template: Template) -> dict[str, list[Word]]:
         name: [
             word
             for sentence in sentences
-            for word in _agreeing(list(map(written, sentence.tokens, [*sentence.tokens[1:], ""])))
+            for word in _agreeing(
+                list(map(written, ["", *sentence.tokens], sentence.tokens, [*sentence.tokens[1:], ""]))
+            )
         ]
         for name, sentences in template.sections.items()
     }

@@ -1,0 +1,114 @@
+"""The reader of ordinary box scores: a spreadsheet with a row for each player."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+import attrs
+
+import nlgkit
+from nlgkit import InputError, Record, Source
+from nlgkit.tables import Layout, Sheet, plain_name, read_rows, read_sheet
+from nlgkit_basketball import game
+from nlgkit_basketball.rotowire import Rotowire
+from nlgkit_basketball.sheet_cells import Entry, is_one_of, vocabulary
+from nlgkit_basketball.sheet_teams import Line, Squad
+
+_TITLE_ROWS = 20
+
+
+@attrs.frozen
+class BoxScoreSheet(nlgkit.Reader):
+    """A box score in CSV, TSV, xlsx, JSON or a DataFrame: a row for each player, with team, player and points.
+
+    Other columns are optional. A totals row gives a team's score; without one, the points are summed if no row
+    lacks them.
+    """
+
+    name = "box-score"
+    usual_domain = "basketball"
+
+    columns: dict[str, str] = nlgkit.option({}, 'Your column names, and the name to read each by; "" ignores one.')
+    dates: Literal["auto", "day-first", "month-first"] = nlgkit.option("auto", "How to read a date like 03/04/2026.")
+    sheet: str | None = nlgkit.option(None, "The sheet of a workbook. Default: the one that fits best.")
+
+    def recognises(self, input: nlgkit.Input) -> bool:
+        """In the basketball domain, any table; where no domain has been chosen, one that looks the part."""
+        if Rotowire().recognises(input):
+            return False
+        if type(self.domain) is not nlgkit.Domain:
+            return getattr(self.domain, "name", "") == self.usual_domain
+        try:
+            rows = [row for sheet in read_rows(input).values() for row in sheet[:_TITLE_ROWS]]
+        except InputError:
+            return False
+        headers = ({self._layout.column(str(cell)).name for cell in row.cells} for row in rows)
+        return any({"player", "PTS"} <= names and names & {"REB", "AST", "FGM", "FTM"} for names in headers)
+
+    def read(self, input: nlgkit.Input) -> Iterator[nlgkit.Table]:
+        games: dict[str, list[Line]] = {}
+        id = input.stem
+        for line in self._lines(read_sheet(input, self._layout)):
+            id = line["game"].text if "game" in line else id
+            games.setdefault(id, []).append(line)
+        return (self._table(id, lines, input.name) for id, lines in games.items())
+
+    @property
+    def _layout(self) -> Layout:
+        return Layout(columns=vocabulary()["columns"], ids=(), entities=(), renamed=self.columns, sheet=self.sheet)
+
+    def _lines(self, sheet: Sheet) -> Iterator[Line]:
+        layout, places, ignored = self._layout, dict[str, int](), []
+        for place, heading in enumerate(sheet.header):
+            column = layout.column(heading)
+            if column.role == "ignored":
+                ignored += [f'"{heading}"'] if plain_name(heading) and "%" not in heading else []
+            elif places.setdefault(column.name, place) != place:
+                first = sheet.header[places[column.name]]
+                raise InputError(f'{sheet.file}: the columns "{first}" and "{heading}" both give {column.name}.')
+        if missing := [name for name in ("team", "player", "PTS") if name not in places]:
+            advice = "A box score needs team, player and PTS; games in ROTOWIRE's format are read too"
+            raise InputError(f'{sheet.file}: has no column "{missing[0]}", only {", ".join(sheet.header)}. {advice}.')
+        if ignored:
+            nlgkit.note(f"{sheet.file}: columns ignored: {', '.join(ignored)}.")
+        for row in sheet.rows:
+            sources = {name: Source(sheet.file, row.number, sheet.header[place]) for name, place in places.items()}
+            entries = {name: Entry.of(row.cells[place], sources[name]) for name, place in places.items()}
+            if line := {name: entry for name, entry in entries.items() if entry}:
+                yield line
+
+    def _table(self, id: str, lines: Sequence[Line], file: str) -> nlgkit.Table:
+        squads: dict[str, Squad] = {}
+        squad = None
+        for line in lines:
+            # A team's name is often given once, in its first row, and its totals are often labelled in its column.
+            if (label := line.get("team")) and not is_one_of(label.text, "totals"):
+                name = re.sub(r"(?i) totals?$", "", label.text)
+                squad = squads.setdefault(name.casefold(), Squad(name, label.source))
+            if squad is None:
+                raise InputError(f"{Source(file, next(iter(line.values())).source.row)}: names no team.")
+            squad.add(line)
+        if len(squads) != 2:
+            names = ", ".join(squad.name for squad in squads.values())
+            raise InputError(f'{file}: {id} has {len(squads)} teams, not two: {names}. A "game" column parts games.')
+
+        first, second = squads.values()
+        records = [*first.records(second), *second.records(first)]
+        seen: set[str] = {first.entity, second.entity}
+        for record in (each for each in records if each.type == game.PLAYER_NAME):
+            if record.entity in seen:
+                raise InputError(f'{record.source}: "{record.entity}" is named twice. Tell the two apart.')
+            seen.add(record.entity)
+        return nlgkit.Table(id, [*self._date(lines), *records], self._pronoun(lines))
+
+    def _date(self, lines: Sequence[Line]) -> list[Record]:
+        dates = {line["date"].date(self.dates): line["date"] for line in reversed(lines) if "date" in line}
+        if len(dates) > 1:
+            raise next(iter(dates.values())).error('is not the date of the other rows. A "game" column parts games')
+        return [Record(game.GAME, game.DATE, date.isoformat(), source=entry.source) for date, entry in dates.items()]
+
+    @staticmethod
+    def _pronoun(lines: Sequence[Line]) -> Mapping[str, str]:
+        """Where the players' pronouns differ, or some have none, the text uses none."""
+        given = {line["pronoun"].text.lower().partition("/")[0] for line in lines if "pronoun" in line}
+        return {"pronoun": given.pop()} if given in ({"he"}, {"she"}) else {}
