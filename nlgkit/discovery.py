@@ -98,6 +98,11 @@ class Plugins:
         self.problems.append((plugin, problem))
         warn(f'plugin "{plugin}" {problem}')
 
+    @property
+    def names(self) -> set[str]:
+        """Those of all the plugins, even ones that were skipped."""
+        return {name for name, _ in (*self._manager.list_name_plugin(), *self.problems)}
+
     def entries(self, kind: str | None = None) -> list[Entry]:
         """In the order in which the plugins offered them."""
         return [entry for each in ([kind] if kind else KINDS) for entry in self._entries[each].values()]
@@ -120,11 +125,12 @@ class Plugins:
         entries = self.entries()
         if found := [entry for entry in entries if name in (entry.name, entry.plugin)]:
             return found
-        if name in dict(self.problems):
+        if name in self.names:
             raise self.unknown(f'"{name}" has no component that can be used.')
         names = {each for entry in entries for each in (entry.name, entry.plugin)}
-        advice = f"Install it first: pip install -e ./{name}" if Path(name, "pyproject.toml").is_file() else None
-        raise self.unknown(f'no component or plugin is called "{name}". {advice or suggest(name, names)}')
+        if Path(name, "pyproject.toml").is_file():
+            raise ConfigError(f'no plugin is called "{name}". Install it first: pip install -e ./{name}')
+        raise self.unknown(f'no component or plugin is called "{name}". {suggest(name, names)}')
 
     def from_code(self, code: Code, folder: Path = Path(), kind: str | None = None) -> list[Entry]:
         """Run code that the user has named, and return the components that it stands for."""

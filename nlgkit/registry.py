@@ -49,13 +49,16 @@ class Registry:
         if isinstance(pipeline, str) and pipeline in self.recipes:
             return self.recipes[pipeline]
         folder = Path(pipeline)
-        if not folder.is_dir():
+        is_package = (folder / "pyproject.toml").is_file() and not (folder / FILE_NAME).is_file()
+        if is_package and folder.name not in self.plugins.names:
+            advice = f"If it is a plugin, install it first: pip install -e {folder.absolute()}"
+            raise ConfigError(f"{folder}: is a package, not a trained pipeline. {advice}")
+        if is_package or not folder.is_dir():
             advice = suggest(str(pipeline), self.recipes)
-            raise self.plugins.unknown(f'no pipeline or folder is called "{pipeline}". {advice}')
+            raise self.plugins.unknown(
+                f'no pipeline{"" if is_package else " or folder"} is called "{pipeline}". {advice}'
+            )
         if not (folder / FILE_NAME).is_file():
-            if (folder / "pyproject.toml").is_file():
-                advice = f"If it is a plugin, install it first: pip install -e {folder.absolute()}"
-                raise self.plugins.unknown(f"{folder}: is a package, not a trained pipeline. {advice}")
             raise ConfigError(f"{folder}: has no {FILE_NAME}. If its training was stopped, finish it with --resume.")
         recipes = read_registry(folder / FILE_NAME, self.recipes, _IN_MODEL)
         if len(recipes) != 1:

@@ -113,7 +113,10 @@ def recipe_for(entry: Entry, registry: Registry, pipeline: str | Path | None = N
     kind, origin = entry.kind, Setting(entry.name, f'the {entry.kind} "{entry.name}"', "")
     recipe = _home(entry, registry) if pipeline is None else registry.recipe(pipeline)
     recipe = recipe or Recipe(entry.name, origin)
-    settings = dict(recipe.parts[kind]) if _uses(recipe, entry, registry.plugins) else {"use": origin}
+    uses = _uses(recipe, entry, registry.plugins)
+    settings = dict(recipe.parts[kind]) if uses else {"use": origin}
+    if kind == "reader" and not uses:  # the pipeline's samples are another reader's
+        recipe = attrs.evolve(recipe, scalars={})
     if issubclass(entry.component, Neural):
         settings.pop("model", None)
         settings |= {key: Setting(value, "", key) for key, value in TINY.items() if key in options_of(entry.component)}

@@ -76,7 +76,8 @@ def expect_same(first: Any, second: Any, problem: str) -> None:
 
 def _described(input: object) -> str:
     if isinstance(input, list | tuple):
-        return "; ".join(map(_described, input))
+        described = [_described(each) for each in input if isinstance(each, Table | tuple)]
+        return "\nand ".join(described) or repr(input)
     if not isinstance(input, Table):
         return repr(input)[:300]
     more = len(input.records) - _RECORDS_SHOWN

@@ -98,6 +98,8 @@ def contracts(
     or else in that pipeline's samples, or else on plain invented tables. One that learns is trained first, tiny.
     """
     registry = registry if isinstance(registry, Registry) else Registry(registry)
+    if subject in dict(registry.plugins.problems):
+        raise registry.plugins.unknown(f'"{subject}" cannot be tested until all of it loads.')
     classes = [each.component for each in registry.plugins.named(subject)] if isinstance(subject, str) else [subject]
     files = [Path(data)] if isinstance(data, str | os.PathLike) else list(map(Path, data))
     for file in files:

@@ -27,6 +27,8 @@ def shipped_contracts():
     for entry in shipped():
         data = list((ROOT / "tests" / "fixtures" / "samples").glob(f"{entry.name}.*")) if entry.kind == "reader" else ()
         yield from contracts(entry.component, registry=registry(), data=data, examples=5)
+    # Conditioned on messages, it is another network.
+    yield from contracts("hierarchical", pipeline="recap", registry=registry(), examples=5)
 
 
 @pytest.mark.parametrize("contract", list(shipped_contracts()), ids=str)

@@ -82,6 +82,17 @@ def test_a_broken_plugin_is_reported_and_breaks_only_its_own_pipelines(install, 
     assert problem in own.err.splitlines()[-1]
 
 
+def test_a_plugin_that_loads_only_in_part_does_not_pass_its_tests(install, cli, tmp_path, monkeypatch):
+    install("aaa", planner() + "@nlgkit.hookimpl\ndef nlgkit_pipelines():\n    return ['nowhere.toml']")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "aaa").mkdir()
+    (tmp_path / "aaa" / "pyproject.toml").touch()
+    for command in ["plugins", "test", "aaa"], ["generate", "x.csv", "-p", "aaa"]:
+        result = cli(*command)
+        assert (result.status, "install" in result.err) == (2, False)
+        assert "nowhere.toml: cannot be read" in result.err.splitlines()[-1]
+
+
 def test_a_duplicate_name_is_reported_and_both_stay_usable(install, caplog):
     install("aaa", planner("all-records"))
     assert type(nlgkit.load("template").planner).__name__ == "AllRecords"

@@ -64,7 +64,7 @@ def test_code_runs_only_if_the_registry_was_asked_for(lab, cli, tmp_path, monkey
 def test_a_found_registry_cannot_slip_code_into_a_shipped_pipeline(lab, cli, tmp_path):
     lab()
     (tmp_path / "registry.toml").write_text('version = 1\n[pipelines.marine]\nplanner = { use = "lab.py" }')
-    assert "would run code" in cli("demo").err
+    assert "would run code" in cli("generate", "harvest.csv", "-p", "marine").err
     assert not (tmp_path / "ran").exists()
 
 
