@@ -9,6 +9,11 @@ from nlgkit.domain import Domain
 from nlgkit.errors import ConfigError, InputError, NlgkitError, PluginError, note, suggest, warn
 from nlgkit.evaluation.comparison import Comparison, Score
 from nlgkit.evaluation.metric import Corpus, Metric, Outputs
+from nlgkit.evaluation.postedit.alignment import Aligned, align_phrases
+from nlgkit.evaluation.postedit.analysis import PostEdits
+from nlgkit.evaluation.postedit.cost import EditCost
+from nlgkit.evaluation.postedit.phrases import PHRASES, UNTAGGED, Constituent, Phrase
+from nlgkit.evaluation.postedit.running import postedit
 from nlgkit.evaluation.scoring import compare
 from nlgkit.files import write_file
 from nlgkit.formats import as_json, as_text, converter, formatted
@@ -46,13 +51,18 @@ __all__ = [
     "BOUND_SLOTS",
     "ENTITY",
     "FACTS",
+    "PHRASES",
+    "UNTAGGED",
+    "Aligned",
     "Checked",
     "Comparison",
     "Component",
     "ConfigError",
+    "Constituent",
     "Context",
     "Corpus",
     "Domain",
+    "EditCost",
     "Example",
     "Fact",
     "Filler",
@@ -64,11 +74,13 @@ __all__ = [
     "NlgkitError",
     "OptionError",
     "Outputs",
+    "Phrase",
     "Pipeline",
     "Plan",
     "Planner",
     "PluginError",
     "Plugins",
+    "PostEdits",
     "Reader",
     "Realizer",
     "Record",
@@ -87,6 +99,7 @@ __all__ = [
     "Training",
     "Value",
     "Word",
+    "align_phrases",
     "as_json",
     "as_text",
     "check",
@@ -99,6 +112,7 @@ __all__ = [
     "load",
     "note",
     "option",
+    "postedit",
     "read_toml",
     "split_sentences",
     "structure",

@@ -1,12 +1,13 @@
 """What all components share: a name, options, a context, and what they need of each other."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import attrs
 
-from nlgkit.values import Example
+from nlgkit.errors import note
+from nlgkit.values import Example, Table, Text
 
 if TYPE_CHECKING:
     from nlgkit.domain import Domain
@@ -69,6 +70,10 @@ class Training:
     resume: bool = False
     fingerprint: str = ""
     """The same for the same training tables and texts, whatever file they came from."""
+    write: "Callable[[Domain, Sequence[Table]], list[Text]] | None" = None
+    """For a domain that learns by trial: the pipeline's texts for some tables, with another domain in its place."""
+    report: Callable[[str], None] = note
+    """Takes a result that the user should read."""
 
 
 class Trainable:

@@ -8,10 +8,25 @@ from nlgkit import alignment, english, rendering
 from nlgkit.checking import generic
 from nlgkit.component import Component
 from nlgkit.errors import PluginError
+from nlgkit.evaluation.postedit import phrases as fallback
+from nlgkit.evaluation.postedit.phrases import Phrase
 from nlgkit.rendering import Word
 from nlgkit.series import Series
 from nlgkit.tables import Layout
-from nlgkit.values import ENTITY, Example, Fact, Finding, Record, Reference, Sentence, Slot, Table, Template, Text
+from nlgkit.values import (
+    BODY,
+    ENTITY,
+    Example,
+    Fact,
+    Finding,
+    Record,
+    Reference,
+    Sentence,
+    Slot,
+    Table,
+    Template,
+    Text,
+)
 
 
 @attrs.frozen
@@ -88,6 +103,20 @@ class Domain(Component):
     def check(self, texts: Sequence[str], tables: Sequence[Table]) -> list[list[Finding]]:
         """What each text says that its table contradicts or cannot support. By default: names and numbers."""
         return list(map(generic.findings, texts, tables))
+
+    # Comparing a draft with its edited text
+
+    def sections(self, text: str) -> Mapping[str, tuple[int, int]]:
+        """Where each section of a whole document starts and ends, without its heading and labels."""
+        return {BODY: (0, len(text))}
+
+    def phrases(self, text: str) -> Sequence[Phrase]:
+        """A text's phrases, tagged. A domain that does better than sentences and words provides `nlgkit.PHRASES`."""
+        return fallback.sentences(text)
+
+    def edit_words(self, text: str) -> list[str]:
+        """The words that edit cost counts, each spelt so that differences which cost nothing are gone."""
+        return fallback.words(text)
 
     # From template to text
 

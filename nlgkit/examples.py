@@ -2,13 +2,20 @@
 
 import hashlib
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 import attrs
 
-from nlgkit.errors import InputError, note, warn
+from nlgkit.errors import InputError, note, suggest, warn
+from nlgkit.loading import name_of
 from nlgkit.pipeline import Pipeline
-from nlgkit.values import Example, Sentence, Table, Template
+from nlgkit.references import Written, inputs_of, with_written, written_texts
+from nlgkit.review.corrections import prepared
+from nlgkit.review.store import Save, approved_in, is_store
+from nlgkit.values import Example, Reference, Sentence, Table, Template
+
+Edited = TypeVar("Edited", Save, Written)
 
 _HELD_OUT = 0.1
 
@@ -31,15 +38,34 @@ def fingerprint(tables: Iterable[Table]) -> str:
     return digest.hexdigest()[:16]
 
 
-def with_texts(tables: Iterable[Table], name: str) -> list[Table]:
-    """The tables that have a reference text."""
-    everything = list(tables)
+def with_texts(pipeline: Pipeline, data: object, texts: object, editor: str | None, limit: int | None) -> list[Table]:
+    """The tables that have a reference text: their own, one in `texts`, or the one approved in a review store."""
+    data = list(data) if isinstance(data, Iterator) else data
+    name, inputs = name_of(data), inputs_of(data)
+    if stores := [input for input in inputs if is_store(input)]:
+        if len(stores) < len(inputs) or texts is not None:
+            raise InputError(f"{stores[0].name}: a review store holds its own data and texts. Give no other file.")
+        saves = _by_editor([save for store in stores for save in approved_in(store)], editor, name)[:limit]
+        return [attrs.evolve(prepared(pipeline, each.table), references=(Reference(each.final),)) for each in saves]
+    if editor is not None:
+        name = name_of(data if texts is None else texts)
+        written = _by_editor([each for input in inputs_of(texts) for each in written_texts(input)], editor, name)
+        return [table for table in with_written(pipeline.read(data), written, name) if table.references][:limit]
+    everything = list(pipeline.read(data, limit=limit, texts=texts))
     kept = [table for table in everything if table.references]
     if not kept:
         raise InputError(f"{name}: has no reference texts to learn from. Give them with --texts.")
     if len(kept) < len(everything):
         warn(f"{name}: {len(everything) - len(kept)} of {len(everything)} tables have no text, and are left out.")
     return kept
+
+
+def _by_editor(texts: list[Edited], editor: str | None, name: str) -> list[Edited]:
+    editors = {each.editor for each in texts} - {""}
+    if editor is not None and editor not in editors:
+        advice = suggest(editor, editors) if editors else 'Give --texts with a column "editor", or a review store.'
+        raise InputError(f'{name}: no text has the editor "{editor}". {advice}')
+    return [each for each in texts if editor in (None, each.editor)]
 
 
 def examples_of(pipeline: Pipeline, tables: Sequence[Table], aligned_plans: bool) -> list[Example]:

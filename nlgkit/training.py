@@ -1,21 +1,26 @@
 """Training a pipeline into a folder that is itself a complete pipeline."""
 
+import functools
 import json
 import os
 import shutil
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import attrs
+
 from nlgkit import registry as registries
 from nlgkit.component import Trainable, Training
+from nlgkit.domain import Domain
 from nlgkit.errors import ConfigError, NlgkitError, note, suggest
 from nlgkit.examples import examples_of, fingerprint, hold_out, with_texts
 from nlgkit.files import write_file
-from nlgkit.loading import name_of, without_cycle_collection
+from nlgkit.loading import without_cycle_collection
 from nlgkit.pipeline import Pipeline
 from nlgkit.recipe import PARTS, STAGES, Overrides, Recipe
 from nlgkit.registry import Registry
+from nlgkit.values import Table, Text
 
 _UNFINISHED = "unfinished.json"
 """While training runs: the stages that have begun, with their new options once they are done."""
@@ -28,6 +33,7 @@ def train(
     *,
     valid: object = None,
     texts: object = None,
+    editor: str | None = None,
     stages: Collection[str] = (),
     minutes: float | None = None,
     resume: bool = False,
@@ -36,10 +42,12 @@ def train(
     registry: Registry | str | os.PathLike[str] | None = None,
     set: Overrides = (),
     device: str = "auto",
+    report: Callable[[str], None] = note,
 ) -> Path:
     """Train every stage that learns, or only `stages`, and return the folder, which `load` takes.
 
-    `data` and `valid` are inputs as for `Pipeline.generate`. `minutes` is shared equally among the stages.
+    `data` and `valid` are inputs as for `Pipeline.generate`, or review stores. With `editor`, only that person's texts
+    are learned from. `minutes` is shared equally among the stages. `report` is given any results to be read.
     """
     registry = registry if isinstance(registry, Registry) else Registry(registry)
     recipe, folder = registry.recipe(pipeline).with_overrides(set), Path(output)
@@ -51,11 +59,11 @@ def train(
     given = {part: recipe.options(part, registry.plugins) for part in PARTS if part in recipe.parts}
 
     with without_cycle_collection():
-        tables = with_texts(built.read(data, limit=limit, texts=texts), name_of(data))
+        tables = with_texts(built, data, texts, editor, limit)
         if valid is None:
             tables, held_out = hold_out(tables, recipe.get("seed", 0))
         else:
-            held_out = with_texts(built.read(valid, limit=limit, texts=texts), name_of(valid))
+            held_out = with_texts(built, valid, texts, editor, limit)
         aligned_plans = recipe.get("train_on", "planner") == "alignment"
         examples, valid_examples = (examples_of(built, each, aligned_plans) for each in (tables, held_out))
         slots = sum(len(example.valid) for example in examples)
@@ -63,9 +71,10 @@ def train(
 
         begun = _begun_stages(folder, learners) if resume else {}
         share, digest = minutes and minutes / len(learners), fingerprint(tables)
+        write = functools.partial(_texts_with, built)
         for stage in learners:
             if begun.get(stage) is None:
-                job = Training(examples, valid_examples, folder / stage, share, stage in begun, digest)
+                job = Training(examples, valid_examples, folder / stage, share, stage in begun, digest, write, report)
                 write_file(folder / _UNFINISHED, json.dumps(begun | {stage: None}))
                 learned = built.train_stage(stage, job)
                 begun[stage] = {key: _stored(value, folder, stage, key) for key, value in learned.items()}
@@ -75,6 +84,14 @@ def train(
     return folder
 
 
+def _texts_with(pipeline: Pipeline, domain: Domain, tables: Sequence[Table]) -> list[Text]:
+    parts = {part: each for part in (*STAGES[1:], "fallback") if (each := getattr(pipeline, part))}
+    moved = {
+        part: attrs.evolve(each, context=attrs.evolve(each.context, domain=domain)) for part, each in parts.items()
+    }
+    return list(attrs.evolve(pipeline, domain=domain, **moved).run(tables))
+
+
 def _learners(recipe: Recipe, registry: Registry, wanted: Collection[str]) -> list[str]:
     classes = {stage: recipe.entry(stage, registry.plugins).component for stage in STAGES}
     able = {stage: cls for stage, cls in classes.items() if issubclass(cls, Trainable)}
@@ -82,6 +99,8 @@ def _learners(recipe: Recipe, registry: Registry, wanted: Collection[str]) -> li
         if stage not in able:
             raise ConfigError(f'"{stage}" is not a stage of "{recipe.name}" that learns. {suggest(stage, able)}')
     learners = [stage for stage, cls in able.items() if (stage in wanted if wanted else cls.trained_by_default)]
+    if not wanted and learners[1:] and learners[0] == "domain":  # the others' examples come from it as it is now
+        del learners[0]
     if not learners:
         asked = f" unless it is asked for, with --stage {' or '.join(able)}" if able else ""
         raise ConfigError(f'the pipeline "{recipe.name}" has no stage that learns{asked}.')

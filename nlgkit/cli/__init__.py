@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from nlgkit.cli import check, compare, demo, generate, pipelines, plugins, train
+from nlgkit.cli import check, compare, demo, generate, pipelines, plugins, postedit, review, train
 from nlgkit.errors import NlgkitError, log
 
 app = typer.Typer(
@@ -21,6 +21,8 @@ app.command()(generate.generate)
 app.command()(train.train)
 app.command()(compare.compare)
 app.command()(check.check)
+app.command()(postedit.postedit)
+app.command()(review.review)
 app.command()(pipelines.pipelines)
 app.add_typer(plugins.app, name="plugins")
 

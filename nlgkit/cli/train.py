@@ -5,15 +5,17 @@ import typer
 
 from nlgkit import training
 from nlgkit.cli.arguments import Device, Limit, RegistryFile, Settings, Texts
+from nlgkit.cli.output import emit
 from nlgkit.errors import note
 
 
 def train(
     pipeline: Annotated[str, typer.Argument(help="A name, or a folder that train wrote.")],
-    data: Annotated[list[Path], typer.Option(metavar="FILE", help="Tables to learn from.")],
+    data: Annotated[list[Path], typer.Option(metavar="FILE", help="Tables to learn from, or a review store.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Becomes a complete pipeline.")],
     valid: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Default: a tenth of the data.")] = None,
     texts: Texts = None,
+    editor: Annotated[str | None, typer.Option(metavar="NAME", help="Learn from this editor's texts alone.")] = None,
     stage: Annotated[list[str] | None, typer.Option(help="Train only this stage; the rest keep their models.")] = None,
     minutes: Annotated[float | None, typer.Option(help="Stop after this long, shared among the stages.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint in DIR.")] = False,
@@ -30,6 +32,7 @@ def train(
         output,
         valid=valid,
         texts=texts,
+        editor=editor,
         stages=stage or (),
         minutes=minutes,
         resume=resume,
@@ -38,5 +41,6 @@ def train(
         registry=registry,
         set=settings or (),
         device=device,
+        report=lambda result: emit([result, "\n"]),
     )
     note(f"done. Use it with: nlgkit generate FILE -p {folder}")

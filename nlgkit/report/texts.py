@@ -36,13 +36,19 @@ def texts_page(texts: Sequence[Text], domain: Domain) -> str:
 
 
 def _document(text: Text, domain: Domain) -> _Document:
-    grid, plan = Grid.of(text.table), text.template.plan
+    grid = Grid.of(text.table)
+    return _Document(text, grid, span_marks(text, grid), list(_lines(text, plots_of(text, domain, grid))))
+
+
+def plots_of(text: Text, domain: Domain, grid: Grid) -> dict[str, list[Plot]]:
+    """The plots of each section."""
+    plan = text.template.plan
     plots: dict[str, list[Plot]] = {}
     for series in domain.series(text.table):
         planned = {record for message in plan.sections.get(series.section, ()) for record in message.records}
         if series.records:
             plots.setdefault(series.section, []).append(Plot.of(series, planned, grid))
-    return _Document(text, grid, span_marks(text, grid), list(_lines(text, plots)))
+    return plots
 
 
 def _lines(text: Text, plots: dict[str, list[Plot]]) -> Iterator[_Line]:

@@ -2,6 +2,7 @@
 
 import nlgkit
 from nlgkit_basics.bleu import Bleu, RelexicalisedBleu, TemplateBleu
+from nlgkit_basics.edit_cost import EditCost
 from nlgkit_basics.fact_metrics import ContentOrdering, ContentSelection, RelationGeneration, Repetition
 from nlgkit_basics.slot_accuracy import SlotAccuracy
 from nlgkit_basics.stages import AllRecords, Bound, Generic
@@ -31,4 +32,4 @@ def nlgkit_fillers() -> list[type[nlgkit.Filler]]:
 @nlgkit.hookimpl
 def nlgkit_metrics() -> list[type[nlgkit.Metric]]:
     extractive: list[type[nlgkit.Metric]] = [RelationGeneration, ContentSelection, ContentOrdering]
-    return [*extractive, Bleu, RelexicalisedBleu, TemplateBleu, Repetition, SlotAccuracy]
+    return [*extractive, Bleu, RelexicalisedBleu, TemplateBleu, Repetition, SlotAccuracy, EditCost]

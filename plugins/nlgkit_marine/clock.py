@@ -9,7 +9,7 @@ from typing import Self
 import attrs
 
 from nlgkit import Table, Time
-from nlgkit_marine.control import Control
+from nlgkit_marine.control import Control, Field
 from nlgkit_marine.patterns import filled
 
 _DAY = timedelta(days=1)
@@ -64,9 +64,16 @@ class Clock:
     def exact(self, time: datetime) -> str:
         return self._dated(self._hours(time, self.control.heading.clock), time)
 
+    def day(self, time: datetime) -> str:
+        return self._day(self._closing(time), "%A" if self.end - self.start < 6 * _DAY else "%A %d")
+
+    def lead(self, phrase: str, field: Field) -> str:
+        """What stands before a time phrase: nothing before one like "overnight"."""
+        return "" if phrase.startswith(self.control.words.bare_times) else field.preposition
+
     def share(self, time: datetime) -> float:
         """How far through the period a time is, from 0 to 1."""
-        return (time - self.start) / (self.end - self.start)
+        return (time - self.start) / (self.end - self.start or _SECOND)
 
     def _name(self, time: datetime) -> str:
         if not (phrases := self.control.time_phrases):
@@ -78,8 +85,7 @@ class Clock:
         """Add the day where the words alone could mean two times of the period."""
         later = self._closing(time).date() > self.start.date()
         if self.end - self.start > _LONGEST_DAY or (later and self._name(time) == self._name(self.start)):
-            weekday = "%A" if self.end - self.start < 6 * _DAY else "%A %d"
-            return filled(self.control.words.on_day, time=words, day=self._day(self._closing(time), weekday))
+            return filled(self.control.words.on_day, time=words, day=self.day(time))
         return words
 
     def _closing(self, time: datetime) -> datetime:

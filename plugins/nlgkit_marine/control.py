@@ -78,6 +78,7 @@ class Wind:
     shifting_degrees: float = option(minimum=0)
     gusts_from: float = option(minimum=0)
     gusts_over: float = option(minimum=0)
+    speed_verb_from: float = option(minimum=0)
 
 
 @attrs.frozen
@@ -120,6 +121,7 @@ class Words:
     gradually: str
     connectives: tuple[str, ...]
     same_verb: str
+    both_verbs: str
     aside: str
     compass: tuple[str, ...]
     variable: str
@@ -136,6 +138,8 @@ class Words:
     open_range: str
     clock: str
     on_day: str
+    bare_times: tuple[str, ...]
+    at_end: str
     estimate: str
     stop: str
     no_data: str
@@ -151,6 +155,7 @@ class Words:
         ends, time = ["low", "high"], ["time"]
         check_patterns(self, range=ends, negative_range=ends, open_range=["low"], on_day=["time", "day"])
         check_patterns(self, no_data=["what", "when"], before=time, between=["start", "end"], after=time)
+        check_patterns(self, both_verbs=["turn", "change"])
         if len(self.compass) != 16:
             raise OptionError("compass", f"expected the 16 points from north, not {len(self.compass)}.")
         if not self.connectives:
@@ -226,9 +231,13 @@ def load_control(path: Path | None) -> Control:
     """The defaults, with the changes in a user's file."""
     if path is None:
         return _default()
-    changes = nlgkit.read_toml(path)
+    return nlgkit.structure(settings_of(nlgkit.read_toml(path), path), Control, path)
+
+
+def settings_of(changes: Mapping[str, Any], path: object) -> dict[str, Any]:
+    """Every setting, as plain data: the defaults, with the changes that the file at `path` holds."""
     nlgkit.check_version(changes, VERSION, path)
-    settings = nlgkit.read_toml(DEFAULTS)
+    settings, changes = nlgkit.read_toml(DEFAULTS), dict(changes)
     for table in ("units", "scales", "directions"):
         if not isinstance(changes.get(table, {}), dict):
             raise nlgkit.ConfigError(f"{path}: {table}: expected a table.")
@@ -244,7 +253,7 @@ def load_control(path: Path | None) -> Control:
             )
             raise nlgkit.ConfigError(f"{path}: units.{quantity}: {problem}")
         _change_unit(settings, quantity, unit)
-    return nlgkit.structure(_merged(settings, changes), Control, path)
+    return merged(settings, changes)
 
 
 @cache
@@ -252,9 +261,9 @@ def _default() -> Control:
     return nlgkit.structure(nlgkit.read_toml(DEFAULTS), Control, DEFAULTS)
 
 
-def _merged(settings: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def merged(settings: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     both = [key for key in changes if isinstance(settings.get(key), dict) and isinstance(changes[key], dict)]
-    return {**settings, **changes, **{key: _merged(settings[key], changes[key]) for key in both}}
+    return {**settings, **changes, **{key: merged(settings[key], changes[key]) for key in both}}
 
 
 def _change_unit(settings: dict[str, Any], quantity: str, unit: str) -> None:

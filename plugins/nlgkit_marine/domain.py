@@ -1,9 +1,11 @@
 """The marine domain: from model output to one table a forecast, and from words to the forecast's layout."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import attrs
 
@@ -11,10 +13,12 @@ import nlgkit
 from nlgkit import Table, option
 from nlgkit.series import SERIES, Series
 from nlgkit.tables import Layout, clock_time, time_zone
-from nlgkit_marine import realisation, sites
+from nlgkit_marine import checking, labels, realisation, sites, tagging
 from nlgkit_marine.clock import Clock, on_calendar
 from nlgkit_marine.control import Control, load_control
 from nlgkit_marine.conversion import Converter, estimates
+from nlgkit_marine.lexicon import Lexicon
+from nlgkit_marine.parsing import parse
 from nlgkit_marine.patterns import filled
 from nlgkit_marine.periods import periods
 from nlgkit_marine.tracks import by_type, field_types, tracks_of
@@ -24,17 +28,22 @@ MARINE_FIELDS = "marine fields"
 
 
 @attrs.frozen
-class Marine(nlgkit.Domain):
-    """Marine forecasts: wind, waves, weather, visibility, temperature and cloud, for each site and period."""
+class Marine(nlgkit.Domain, nlgkit.Trainable):
+    """Marine forecasts: wind, waves, weather, visibility, temperature and cloud, for each site and period.
+
+    Training the domain fits its control file to people's texts.
+    """
 
     name = "marine"
-    provides = (SERIES, MARINE_FIELDS)
+    provides = (SERIES, MARINE_FIELDS, nlgkit.PHRASES)
 
     control: Path | None = option(None, "A control file, with your changes to the house style.")
     start: str = option("00:00", "The time of day at which a period of dated data starts.")
     hours: float = option(24.0, "The length of a period.", minimum=1, maximum=24 * 366)
     zone: str | None = option(None, "The forecast's time zone, such as Europe/Oslo or UTC. Default: the file's own.")
     data_zone: str | None = option(None, "The zone of times in a file that names none. Default: `zone`, or else UTC.")
+    trial: Control | None = attrs.field(default=None, kw_only=True, repr=False, metadata={"internal": True})
+    """A style that is being tried out, in place of the control file's."""
 
     def __attrs_post_init__(self) -> None:
         if clock_time(self.start) is None:
@@ -48,7 +57,15 @@ class Marine(nlgkit.Domain):
 
     @cached_property
     def style(self) -> Control:
-        return load_control(self.control)
+        return self.trial or load_control(self.control)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.style)
+
+    @cached_property
+    def _labels(self) -> re.Pattern[str]:
+        return labels.label_pattern(self.style)
 
     def layout(self) -> Layout:
         zone = self.data_zone or self.zone or "UTC"
@@ -96,13 +113,41 @@ class Marine(nlgkit.Domain):
     def slot_kind(self, record: nlgkit.Record) -> str | None:
         return realisation.slot_kind(record)
 
+    def check(self, texts: Sequence[str], tables: Sequence[Table]) -> list[list[nlgkit.Finding]]:
+        pairs = zip(texts, tables, strict=True)
+        return [checking.findings(text, self._fields(text), table, self.lexicon) for text, table in pairs]
+
+    def train(self, job: nlgkit.Training) -> Mapping[str, Any]:
+        from nlgkit_marine.fitting.fit import fit
+
+        def write(style: Control, tables: Sequence[Table]) -> list[nlgkit.Text]:
+            assert job.write
+            return job.write(attrs.evolve(self, trial=style), tables)
+
+        def fields_of(text: str) -> dict[str, str]:
+            return {name: text[start:end] for name, (start, end) in self._fields(text).items()}
+
+        return {"control": fit(self.control, job, write, fields_of)}
+
+    def _fields(self, text: str) -> dict[str, tuple[int, int]]:
+        """A text without labels is taken to be about the wind at 10 m."""
+        return {"wind_10m" if name == nlgkit.BODY else name: place for name, place in self.sections(text).items()}
+
+    def sections(self, text: str) -> Mapping[str, tuple[int, int]]:
+        fields = labels.fields_in(text, self._labels, self.style)
+        return {name: (start, end) for name, start, end in fields} or super().sections(text)
+
+    def phrases(self, text: str) -> Sequence[nlgkit.Phrase]:
+        return [tagging.tagged(phrase) for phrase in parse(text, self.lexicon)]
+
+    def edit_words(self, text: str) -> list[str]:
+        return tagging.edit_words(text)
+
     def words(self, template: nlgkit.Template) -> Mapping[str, Sequence[nlgkit.Word]]:
-        sections = {}
+        sections, stop = {}, self.style.words.stop or "."
         for name, section in super().words(template).items():
             sections[name] = [
-                nlgkit.Word(
-                    self._cased(word.text, not index or section[index - 1].text == self.style.words.stop), word.record
-                )
+                nlgkit.Word(self._cased(word.text, not index or section[index - 1].text == stop), word.record)
                 for index, word in enumerate(section)
             ]
         return sections

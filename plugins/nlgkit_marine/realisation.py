@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 import attrs
 
-from nlgkit import Record, Slot, Time
+from nlgkit import Record, Slot, Time, Value
 from nlgkit_marine.clock import Clock
 from nlgkit_marine.control import Control, Field
 from nlgkit_marine.microplanning import Phrase, Range, Statement
@@ -71,10 +71,12 @@ def joined(clauses: Sequence[Clause], field: Field, clock: Clock) -> list[Token]
         tokens += [] if repeats[index] else clause.verb.split()
         tokens += [*clause.body, *clause.when.split()]
         if clause.time and not clause.when:
-            time = slot(next(times), *clause.records, type=TIME)
-            # Only the end of the period goes without saying, and never the time of a warning.
-            if not (ellipsis.last_time and clause.time == clock.end and not clause.warns):
-                tokens += [*field.preposition.split(), time]
+            time = next(times)
+            # Only the end of the period goes without saying or loosely, and never the time of a warning.
+            if clause.time != clock.end or clause.warns or not (ellipsis.last_time or words.at_end):
+                tokens += [*clock.lead(time, field).split(), slot(time, *clause.records, type=TIME)]
+            elif not ellipsis.last_time:
+                tokens.append(slot(words.at_end, *clause.records, type=TIME))
     return tokens
 
 
@@ -113,10 +115,20 @@ class Wording:
                 continue
             if previous is None or (verb := self._change(statement, previous)) is None:
                 return words.becoming
+            if track.role == "direction":
+                verb = self._with_speed(verb, phrase.part("main"))
             slow = phrase.takes and phrase.takes / timedelta(hours=1) >= words.gradual_hours
             steady = slow and not phrase.excursion and track.unbroken(previous.index, statement.index)
             return f"{words.gradually} {verb}" if steady else verb
         return ""
+
+    def _with_speed(self, turn: str, speed: Statement | None) -> str:
+        """The verb for a turn of the wind, where a large change of speed may join it or take its place."""
+        if not (speed and speed.previous) or speed.repeats or (change := self._change(speed, speed.previous)) is None:
+            return turn
+        if round(abs(number(speed.record) - number(speed.previous.record)), 6) < self.control.wind.speed_verb_from:
+            return turn
+        return filled(self.control.words.both_verbs, turn=turn, change=change) or change
 
     def _change(self, statement: Statement, previous: Statement) -> str | None:
         """None where no one verb agrees with both the data and the words."""
@@ -174,25 +186,31 @@ class Wording:
         record, scale = statement.record, statement.track.scale
         if isinstance(scale, Scale):
             assert statement.range
-            stated = slot(self._range(statement.range, scale, record.type), record, *statement.range.beyond)
+            words = range_words(statement.range, scale, record.type, self.control)
+            stated = slot(words, record, *statement.range.beyond)
             return [stated, *scale.warning_words(number(record)).split()]
         if scale is None:
             return [slot(str(record.value), record)]
-        if isinstance(record.value, str):
-            return [slot(getattr(self.control.words, record.value), record)]
-        points = self.control.words.compass
-        return [slot(points[round(scale.bearing(record.value) / 360 * len(points))], record)]
+        return [slot(direction_words(record.value, scale, self.control), record)]
 
-    def _range(self, range: Range, scale: Scale, type: str) -> str:
-        words = self.control.words
-        least, most = vocabulary().limits(vocabulary().variables[type].scale or "", self.control.unit(type) or "")
-        low, high = max(range.low, least), range.high if math.isinf(range.high) else min(range.high, most)
-        if low == high:
-            return scale.written(low)
-        if math.isinf(high):
-            return filled(words.open_range, low=scale.written(low))
-        pattern = words.negative_range if low < 0 else scale.from_zero if low == 0 and scale.from_zero else words.range
-        return filled(pattern, low=scale.written(low), high=scale.written(high))
+
+def direction_words(value: Value, scale: Compass, control: Control) -> str:
+    if isinstance(value, str):
+        return str(getattr(control.words, value))
+    points = control.words.compass
+    return points[round(scale.bearing(value) / 360 * len(points))]
+
+
+def range_words(range: Range, scale: Scale, type: str, control: Control) -> str:
+    words = control.words
+    least, most = vocabulary().limits(vocabulary().variables[type].scale or "", control.unit(type) or "")
+    low, high = max(range.low, least), range.high if math.isinf(range.high) else min(range.high, most)
+    if low == high:
+        return scale.written(low)
+    if math.isinf(high):
+        return filled(words.open_range, low=scale.written(low))
+    pattern = words.negative_range if low < 0 else scale.from_zero if low == 0 and scale.from_zero else words.range
+    return filled(pattern, low=scale.written(low), high=scale.written(high))
 
 
 def _rise(before: Range, after: Range) -> float:

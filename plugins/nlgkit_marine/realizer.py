@@ -39,7 +39,11 @@ class MarineRealizer(nlgkit.Realizer):
             stands_in = field.variable not in columns and field.variable in control.stand_ins
             lead: Sequence[Token] = control.stand_ins[field.variable].words.split() if stands_in else []
             sentences = [[*lead, *joined(list(clauses), field, clock)], *_gaps(tracks, columns, clock)]
-            sections[name] = tuple(nlgkit.Sentence([*each, *control.words.stop.split()]) for each in sentences)
+            # A house that ends without a stop still needs one before a sentence about a gap.
+            stops = [*[control.words.stop or "."] * (len(sentences) - 1), control.words.stop]
+            sections[name] = tuple(
+                nlgkit.Sentence([*each, *stop.split()]) for each, stop in zip(sentences, stops, strict=True)
+            )
         return nlgkit.Template(plan, sections)
 
 

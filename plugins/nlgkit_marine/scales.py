@@ -66,6 +66,19 @@ class Lowest:
 
 
 @attrs.frozen
+class Usual:
+    """The range that a house likes for some `values`, from the first to the last."""
+
+    values: tuple[float, float]
+    low: float
+    high: float
+
+    def __attrs_post_init__(self) -> None:
+        if not -math.inf < self.low <= self.values[0] <= self.values[1] <= self.high < math.inf:
+            raise nlgkit.OptionError("values", "must rise from low to high, or the range would not contain them.")
+
+
+@attrs.frozen
 class Scale:
     tolerance: Curve = option()
     change: Curve = option()
@@ -75,6 +88,7 @@ class Scale:
     step: float = option(1.0, minimum=0.001, maximum=10_000)
     marks: tuple[float, ...] = option(())
     lowest: Lowest | None = option(None)
+    ranges: tuple[Usual, ...] = option(())
     warnings: tuple[Threshold, ...] = option(())
     decimals: int = option(0, minimum=0, maximum=3)
     digits: int = option(1, minimum=1, maximum=5)
@@ -107,6 +121,9 @@ class Scale:
 
     def range(self, value: float) -> tuple[float, float]:
         """The range that states a value. It always contains it."""
+        for usual in self.ranges:
+            if usual.values[0] <= round(value, self.decimals) <= usual.values[1] and usual.low <= value <= usual.high:
+                return self.span(usual.low, usual.high, value)
         if self.lowest and 0 <= value <= self.lowest.up_to:
             return self.span(0, self.lowest.high, value)
         low = self._mark_below(value - curve_at(self.below, value))

@@ -1,7 +1,7 @@
 """The series behind each field of a forecast."""
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -79,9 +79,9 @@ def field_types(field: Field, columns: Columns, control: Control) -> dict[str, R
     }
 
 
-def tracks_of(columns: Columns, control: Control) -> dict[str, list[Track]]:
-    """The tracks of each field that has data."""
-    fields = {name: list(_tracks(name, columns, control)) for name in control.order}
+def tracks_of(columns: Columns, control: Control, names: Iterable[str] = ()) -> dict[str, list[Track]]:
+    """The tracks of each field that has data: of those that are written, unless `names` says which."""
+    fields = {name: list(_tracks(name, columns, control)) for name in names or control.order}
     return {name: tracks for name, tracks in fields.items() if tracks}
 
 

@@ -49,8 +49,29 @@ def test_each_kind_of_ellipsis_can_be_switched(forecast):
     )
 
 
-def test_the_time_of_a_warning_is_never_left_out(forecast):
-    assert forecast("ellipsis.last_time = true", speed=[30, 40])["wind_10m"].endswith("by the early hours.")
+@pytest.mark.parametrize(
+    ("style", "text"),
+    [
+        (
+            "scales.wind.ranges = [{ values = [9, 11], low = 8, high = 12 }]",
+            "N 8-12 veering E 18-23 by the early hours.",
+        ),
+        ("wind.speed_verb_from = 10", "N 8-13 increasing E 18-23 by the early hours."),
+        ('wind.speed_verb_from = 11\nwords.at_end = "later"', "N 8-13 veering E 18-23 later."),
+        (
+            'wind.speed_verb_from = 4\ntimes."00:01" = "overnight"\n'
+            'words = { both_verbs = "{turn}/{change}", bare_times = ["overnight"] }',
+            "N 8-13 veering/increasing E 18-23 overnight.",
+        ),
+    ],
+)
+def test_ranges_verbs_and_times_that_fitting_can_set(forecast, style, text):
+    assert forecast(style, dir=["N", "E"], speed=[10, 20])["wind_10m"] == text
+
+
+@pytest.mark.parametrize("style", ["ellipsis.last_time = true", 'words.at_end = "later"'])
+def test_the_time_of_a_warning_is_never_left_out(forecast, style):
+    assert forecast(style, speed=[30, 40])["wind_10m"].endswith("by the early hours.")
 
 
 @pytest.mark.parametrize(
@@ -63,6 +84,7 @@ def test_the_time_of_a_warning_is_never_left_out(forecast):
         ("scales.wind.slack = -1", "scales.wind.slack: expected an amount of at least 0"),
         ("scales.wind.lowest.up_to = 12", "scales.wind.lowest.high: must be at least up_to"),
         ("scales.wind.warnings = [{ words = 'gale' }]", r"scales.wind.warnings\[1\].at_least: give one"),
+        ("scales.wind.ranges = [{ values = [9, 13], low = 8, high = 12 }]", r"ranges\[1\].values: must rise"),
         ("scales = 3", "scales: expected a table"),
         ('units.speed = "m"', 'units.speed: "m" is not a unit of speed'),
         ('order = ["wind"]', 'order: there is no field "wind"'),

@@ -3,8 +3,12 @@
 import itertools
 import math
 import re
+import tomllib
+from functools import cache
+from importlib.resources import files
 from typing import NamedTuple
 
+import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -112,6 +116,22 @@ def test_every_crossing_of_gale_force_is_told_at_its_time_whatever_the_limit(for
     for hour in [0] * (gust[0] >= GALE) + crossings(gust, GALE):
         assert (said[hour].gust >= GALE) == (gust[hour] >= GALE)
     assert len(said.keys() - {*crossings(speed, GALE), *crossings(gust, GALE)}) <= limit
+
+
+@cache
+def fitted(limit):
+    """The shipped style's ranges, tolerances and gust rule, in words that the reader here knows."""
+    settings = tomllib.loads((files("nlgkit_marine") / "north-sea.toml").read_text(encoding="utf-8"))
+    return style(limit) + tomlkit.dumps({key: settings[key] for key in ("scales", "directions", "wind")})
+
+
+@given(winds, limits)
+def test_the_fitted_style_keeps_the_promises_about_gales_and_ranges(forecast, rows, limit):
+    phrases, (_, speed, gust) = wind(forecast, rows, fitted(limit)), zip(*rows, strict=True)
+    said = {phrase.hour: phrase for phrase in phrases}
+    assert all((said[hour].range[0] >= GALE) == (speed[hour] >= GALE) for hour in [0, *crossings(speed, GALE)])
+    assert all((said[hour].gust >= GALE) == (gust[hour] >= GALE) for hour in crossings(gust, GALE))
+    check_ranges(phrases, speed, SLACK)
 
 
 @given(hourly(near(FOG, st.floats(0, 3000), st.floats(0, 50_000))), limits)

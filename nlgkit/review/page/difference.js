@@ -1,0 +1,28 @@
+// The words deleted from one text and inserted into another, by their longest common subsequence.
+
+const WORD = /\s*(?:[\p{L}\p{N}]+(?:[-.'][\p{L}\p{N}]+)*|\S)/gu;
+const MOST_PAIRS = 4e6;
+
+export function difference(before, after) {
+  const [old, fresh] = [before, after].map((text) => ` ${text.trim()}`.match(WORD) ?? []);
+  const same = (i, j) => old[i].trim() === fresh[j].trim();
+  const compared = old.length * fresh.length <= MOST_PAIRS;
+  const common = Array.from({ length: compared ? old.length + 1 : 0 }, () => new Uint16Array(fresh.length + 1));
+  for (let i = common.length - 2; i >= 0; i--) {
+    for (let j = fresh.length - 1; j >= 0; j--) {
+      common[i][j] = same(i, j) ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
+    }
+  }
+  const runs = [];
+  const add = (tag, words) => (runs.at(-1)?.tag === tag ? (runs.at(-1).words += words) : runs.push({ tag, words }));
+  for (let i = 0, j = 0; i < old.length || j < fresh.length; ) {
+    const both = compared && i < old.length && j < fresh.length;
+    if (both && same(i, j)) add("span", fresh[j++]), i++;
+    else if (both ? common[i + 1][j] >= common[i][j + 1] : i < old.length) add("del", old[i++]);
+    else add("ins", fresh[j++]);
+  }
+  return runs.flatMap(({ tag, words }, index) => {
+    const space = index ? words.slice(0, -words.trimStart().length) : "";
+    return [space, Object.assign(document.createElement(tag), { textContent: words.trimStart() })];
+  });
+}

@@ -1,0 +1,77 @@
+"""`review`: data and a pipeline in, a local page out."""
+
+import contextlib
+import getpass
+import os
+import socket
+from collections.abc import Callable
+from pathlib import Path
+
+from nlgkit.errors import ConfigError, note
+from nlgkit.pipeline import Pipeline
+from nlgkit.review.desk import Desk, ExportFormat
+from nlgkit.review.store import Store
+
+STORE = Path("review.db")
+USUAL_PORT = 8350
+_LOOPBACK = "127.0.0.1"
+
+
+def review(
+    pipeline: Pipeline,
+    *inputs: object,
+    store: str | os.PathLike[str] = STORE,
+    editor: str | None = None,
+    port: int | None = None,
+    limit: int | None = None,
+    ready: Callable[[str], object] = note,
+) -> None:
+    """Serve the post-editing page until interrupted. `ready` is given its address.
+
+    Without a `port`, it is the usual one, so that an open page finds a restarted server, or else any that is free.
+    """
+    try:
+        import uvicorn
+
+        from nlgkit.review.app import application
+    except ModuleNotFoundError as error:
+        advice = 'Install the extra "review": in a checkout, pip install ".[review]"'
+        raise ConfigError(f"the review page needs {error.name}, which is not installed. {advice}") from error
+
+    desk = Desk.of(pipeline, list(pipeline.read(*inputs, limit=limit)), Store(Path(store)), editor or _user())
+    with _listening(port) as listener:
+        desk.store.create()
+        port = listener.getsockname()[1]
+        config = uvicorn.Config(application(desk, port), log_level="warning", lifespan="off", proxy_headers=False)
+        note(f"documents to review: {len(desk.documents)}. Saves go to {store}. Stop with Ctrl-C.")
+        ready(f"http://{_LOOPBACK}:{port}/")
+        with contextlib.suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def exported(
+    pipeline: Pipeline,
+    *inputs: object,
+    store: str | os.PathLike[str] = STORE,
+    format: ExportFormat = "text",
+    limit: int | None = None,
+) -> str:
+    """The approved texts of the inputs' documents, as the page exports them."""
+    return "".join(Desk.of(pipeline, list(pipeline.read(*inputs, limit=limit)), Store(Path(store))).export(format))
+
+
+def _listening(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((_LOOPBACK, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listening(0)
+        problem = os.strerror(error.errno) if error.errno else error
+        raise ConfigError(f"--port: cannot listen on {port}: {problem}. Choose another, or 0 for any.") from error
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return ""

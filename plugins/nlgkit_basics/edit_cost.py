@@ -1,0 +1,33 @@
+"""The work of editing a system's texts into the references."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+import attrs
+
+import nlgkit
+
+
+@attrs.frozen
+class EditCost(nlgkit.Metric):
+    """The cost of editing a text into its nearest reference, against typing that out; and their ratio of lengths."""
+
+    name = "edit-cost"
+    titles: ClassVar[Mapping[str, str]] = {"edit_cost": "Edit cost", "length_ratio": "Length ratio"}
+    needs_references = True
+
+    def counts(self, outputs: nlgkit.Outputs) -> list[Sequence[float]]:
+        words, counts = self.domain.edit_words, []
+        for text, *references in zip(outputs.corpus.texts, *(each.texts for each in outputs.references), strict=True):
+            finals = [words(reference) for reference in references if reference] or [[]]
+            costs = [nlgkit.EditCost.of(words(text), final) for final in finals]
+            counts.append(attrs.astuple(min(costs, key=lambda cost: cost.ratio)))
+        return list(counts)
+
+    def scores(self, totals: Sequence[float]) -> dict[str, float]:
+        cost = nlgkit.EditCost(*totals)
+        return {"edit_cost": cost.ratio, "length_ratio": cost.length_ratio}
+
+    def signature(self, outputs: nlgkit.Outputs) -> str:
+        words = getattr(self.domain, "name", "generic")
+        return f"{self.name}|add:5|replace:5|delete:1|nrefs:{len(outputs.references)}|words:{words}"

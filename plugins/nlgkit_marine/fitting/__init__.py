@@ -1,0 +1,1 @@
+"""Fitting the control file to people's texts."""

@@ -1,0 +1,51 @@
+"""What the words of a forecast mean, once they are read."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+Sense: TypeAlias = Literal["veer", "back", "rise", "fall", "become"]
+Window: TypeAlias = tuple[float, float]
+
+
+class Bounds(NamedTuple):
+    """A range, or one figure. An open end is infinite."""
+
+    low: float
+    high: float
+
+    def distance(self, value: float) -> float:
+        return max(self.low - value, value - self.high, 0)
+
+
+class Sector(NamedTuple):
+    """A direction in degrees: its middle, and how far it reaches on either side. "S-SW" is 202.5 and 22.5."""
+
+    middle: float
+    reach: float = 0.0
+
+    def distance(self, bearing: float) -> float:
+        return max(abs(turn(self.middle, bearing)) - self.reach, 0)
+
+
+class When(NamedTuple):
+    """A time: any of these `hours` of the day or `shares` of the period. With neither, it says nothing that is known.
+
+    A `brief` state, as in "for a time", gives way again to the one before it.
+    """
+
+    hours: tuple[Window, ...] = ()
+    shares: tuple[Window, ...] = ()
+    relation: Literal["at", "after", "before"] = "at"
+    day: str = ""
+    brief: bool = False
+
+    def has_hour(self, hour: float) -> bool:
+        return any(first <= each <= last for first, last in self.hours for each in (hour, hour + 24))
+
+
+Meaning: TypeAlias = Bounds | Sector | When | frozenset[Sense] | str | None
+"""Of a figure, a direction, a time, a verb, and a direction that is no bearing, such as "variable"."""
+
+
+def turn(start: float, end: float) -> float:
+    """The shorter way round from one bearing to another: positive if it veers."""
+    return (end - start + 180) % 360 - 180
