@@ -76,7 +76,12 @@ def train(
             if begun.get(stage) is None:
                 job = Training(examples, valid_examples, folder / stage, share, stage in begun, digest, write, report)
                 write_file(folder / _UNFINISHED, json.dumps(begun | {stage: None}))
-                learned = built.train_stage(stage, job)
+                try:
+                    learned = built.train_stage(stage, job)
+                except NlgkitError:
+                    if [each.name for each in folder.iterdir()] == [_UNFINISHED]:  # there is nothing to resume
+                        (folder / _UNFINISHED).unlink()
+                    raise
                 begun[stage] = {key: _stored(value, folder, stage, key) for key, value in learned.items()}
 
     _write_pipeline(recipe, given, begun, folder)

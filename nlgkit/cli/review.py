@@ -1,23 +1,22 @@
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from nlgkit.cli.arguments import Device, Limit, RegistryFile, Settings
 from nlgkit.cli.output import emit, keep_inputs
 from nlgkit.pipeline import load
-from nlgkit.review import serving
-from nlgkit.review.desk import ExportFormat
+from nlgkit.review import STORE, USUAL_PORT
 
 
 def review(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="The data.")],
     pipeline: Annotated[str, typer.Option("--pipeline", "-p", help="A name, or a folder that train wrote.")],
-    store: Annotated[Path, typer.Option(metavar="FILE", help="The SQLite file that saves go to.")] = serving.STORE,
+    store: Annotated[Path, typer.Option(metavar="FILE", help="The SQLite file that saves go to.")] = STORE,
     editor: Annotated[str | None, typer.Option(metavar="NAME", help="Default: your login name.")] = None,
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help=f"Default: {serving.USUAL_PORT} if it is free. 0 takes any.")
+        int | None, typer.Option(min=0, max=65535, help=f"Default: {USUAL_PORT} if it is free. 0 takes any.")
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser, if run from a terminal.")] = True,
     export: Annotated[
@@ -30,10 +29,12 @@ def review(
     device: Device = "auto",
 ) -> None:
     """Correct, edit and approve drafts in a local page."""
+    from nlgkit.review import serving
+
     loaded = load(pipeline, registry=registry, set=settings or (), device=device)
     if export:
         keep_inputs([*files, store], export)
-        format: ExportFormat = "jsonl" if export.suffix == ".jsonl" else "text"
+        format: Literal["text", "jsonl"] = "jsonl" if export.suffix == ".jsonl" else "text"
         emit([serving.exported(loaded, *files, store=store, format=format, limit=limit)], export)
         return
 

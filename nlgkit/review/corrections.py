@@ -82,7 +82,8 @@ class Cells:
 
 
 def _value(text: str, cell: Record) -> Value:
-    found = set(numbers.readings(text).values())
-    if len(found) > 1:
-        raise InputError(f'{cell.type}: "{text}" is ambiguous: the mark could be decimal or part thousands.')
-    return found.pop() if found else text
+    """The sheet shows decimal points, so 1.200 is a fraction; but 1,200 could be either."""
+    found = numbers.readings(text)
+    if "," in text and len(set(found.values())) > 1:
+        raise InputError(f'{cell.type}: "{text}" is ambiguous. Write it with a decimal point, or without the comma.')
+    return found.get("point", found.get("comma", text))

@@ -9,11 +9,10 @@ from pathlib import Path
 
 from nlgkit.errors import ConfigError, note
 from nlgkit.pipeline import Pipeline
+from nlgkit.review import STORE, USUAL_PORT
 from nlgkit.review.desk import Desk, ExportFormat
 from nlgkit.review.store import Store
 
-STORE = Path("review.db")
-USUAL_PORT = 8350
 _LOOPBACK = "127.0.0.1"
 
 

@@ -13,12 +13,11 @@ import nlgkit
 from nlgkit import Table, option
 from nlgkit.series import SERIES, Series
 from nlgkit.tables import Layout, clock_time, time_zone
-from nlgkit_marine import checking, labels, realisation, sites, tagging
+from nlgkit_marine import labels, realisation, sites
 from nlgkit_marine.clock import Clock, on_calendar
 from nlgkit_marine.control import Control, load_control
 from nlgkit_marine.conversion import Converter, estimates
 from nlgkit_marine.lexicon import Lexicon
-from nlgkit_marine.parsing import parse
 from nlgkit_marine.patterns import filled
 from nlgkit_marine.periods import periods
 from nlgkit_marine.tracks import by_type, field_types, tracks_of
@@ -114,6 +113,8 @@ class Marine(nlgkit.Domain, nlgkit.Trainable):
         return realisation.slot_kind(record)
 
     def check(self, texts: Sequence[str], tables: Sequence[Table]) -> list[list[nlgkit.Finding]]:
+        from nlgkit_marine import checking
+
         pairs = zip(texts, tables, strict=True)
         return [checking.findings(text, self._fields(text), table, self.lexicon) for text, table in pairs]
 
@@ -138,9 +139,13 @@ class Marine(nlgkit.Domain, nlgkit.Trainable):
         return {name: (start, end) for name, start, end in fields} or super().sections(text)
 
     def phrases(self, text: str) -> Sequence[nlgkit.Phrase]:
-        return [tagging.tagged(phrase) for phrase in parse(text, self.lexicon)]
+        from nlgkit_marine import parsing, tagging
+
+        return [tagging.tagged(phrase) for phrase in parsing.parse(text, self.lexicon)]
 
     def edit_words(self, text: str) -> list[str]:
+        from nlgkit_marine import tagging
+
         return tagging.edit_words(text)
 
     def words(self, template: nlgkit.Template) -> Mapping[str, Sequence[nlgkit.Word]]:

@@ -215,6 +215,14 @@ def test_the_same_id_with_other_data_is_another_document(tmp_path):
     assert not today.documents.keys() & tomorrow.documents.keys()
 
 
+def test_a_typed_point_is_decimal_and_a_doubtful_comma_is_refused(tmp_path):
+    desk = desk_for(tmp_path, nlgkit.load("marine"), [{"time": "06:00", "waves (m)": 3}])
+    [key] = desk.documents
+    assert desk.draft(key, {"0.1.1": "1.200"}).sections == {"wave_height": "1.0-1.5."}
+    with pytest.raises(nlgkit.InputError, match="ambiguous"):
+        desk.draft(key, {"0.1.1": "1,200"})
+
+
 def test_any_pipelines_data_can_be_corrected(game_file, tmp_path):
     desk = desk_for(tmp_path, nlgkit.load("template"), game_file)
     [(key, table)] = desk.documents.items()

@@ -52,7 +52,9 @@ def saved(path, rows):
 def test_one_editors_verb_is_recovered_and_nothing_else_changes(cli, marine, tmp_path, verb):
     rows, old = list(weather(30)), tmp_path / "old.toml"
     old.write_text("version = 1\n# Our own\nlabel_width = 30\n")
-    texts = texts_by("a", marine(), rows) + texts_by("b", marine(), rows, lambda text: text.replace(" easing", f" {verb}"))
+    texts = texts_by("a", marine(), rows) + texts_by(
+        "b", marine(), rows, lambda text: text.replace(" easing", f" {verb}")
+    )
     data = ["--data", saved(tmp_path / "data.csv", rows), "--texts", saved(tmp_path / "texts.csv", texts)]
     result = cli("train", "marine", *data, "--editor", "b", "--set", f"domain.control={old}", "-o", tmp_path / "b")
     assert result.out.splitlines()[2:4] == ['-scales.wind.falling = "easing"', f'+scales.wind.falling = "{verb}"']
@@ -103,6 +105,7 @@ def test_texts_that_cannot_teach_are_refused(marine, tmp_path, field, editor, me
     texts = [row | {"field": field} for row in texts_by("ann", marine(), rows)]
     with pytest.raises(nlgkit.InputError, match=message):
         nlgkit.train("marine", rows, tmp_path / "out", texts=texts, editor=editor)
+    assert not list(tmp_path.glob("out/*"))
 
 
 def test_the_shipped_style_leaves_little_enough_to_edit_at_the_forecasters_length(data):
