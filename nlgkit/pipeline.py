@@ -21,7 +21,7 @@ Item = TypeVar("Item", Table, Plan, Template)
 Result = TypeVar("Result", Plan, Template, Text)
 Stage = Literal["plan", "template", "text"]
 
-BATCH_SIZE = 64
+BATCH_SIZE = 128
 
 
 @attrs.frozen

@@ -85,6 +85,18 @@ class Search:
     def sentence(self, document: int, candidate: Candidate) -> Sentence:
         return Sentence(self.tokens[symbol] for symbol in candidate.symbols)
 
+    def allowed(self, steps: Tensor, prefixes: Sequence[Sequence[Symbols]], drafts: Sequence[Draft]) -> Tensor:
+        """`steps`, with minus infinity for whatever may not follow each hypothesis."""
+        banned = [
+            (row, beam, symbol)
+            for row, (draft, beams) in enumerate(zip(drafts, prefixes, strict=True))
+            for beam, prefix in enumerate(beams)
+            for symbol in draft.banned(prefix)
+        ]
+        if banned:
+            steps[torch.tensor(banned, device=self.device).unbind(1)] = -math.inf
+        return steps
+
     def acceptable(self, document: int, candidate: Candidate) -> bool:
         """Where only supported sentences are wanted: it can be verified, and the table has what it demands."""
         if not self.options.supported:
@@ -100,7 +112,7 @@ class Search:
             found = self.next_sentences(going, drafts)
             going = [number for number in going if number in found and found[number][0].symbols]
             self.add(drafts, {number: found[number] for number in going})
-            going = [number for number in going if drafts[number].tokens < self.options.max_tokens]
+            going = [number for number in going if len(drafts[number].symbols) < self.options.max_tokens]
         return [draft.sentences for draft in drafts]
 
     def add(self, drafts: Sequence[Draft], found: Mapping[int, Sequence[Candidate]]) -> None:
@@ -140,7 +152,7 @@ class Search:
 
         for length in range(options.max_sentence + 1):
             steps, state = self.step(symbols, state)
-            totals = _allowed(steps - costs, prefixes, [drafts[number] for number in numbers]) + scores[..., None]
+            totals = self.allowed(steps - costs, prefixes, [drafts[number] for number in numbers]) + scores[..., None]
             if options.vary_openings and not length:
                 open_in_turn(steps[:, 0], totals[:, 0], [drafts[number] for number in numbers])
             endings = totals[..., END_OF_SENTENCE if length else END_OF_DOCUMENT]
@@ -185,25 +197,14 @@ class Search:
 
     def _costs(self, numbers: list[int], drafts: Sequence[Draft]) -> Tensor:
         """(documents, 1, tokens). Slots and punctuation are free, or the search would avoid the data and grammar."""
-        uses = torch.tensor([[drafts[n].uses[word] for word in self._words] for n in numbers], device=self.device)
+        is_word = np.array([bool(word) for word in self._words])
+        counts = np.array([np.bincount(drafts[n].symbols or [0], minlength=len(self.tokens)) for n in numbers])
+        uses = torch.from_numpy(counts * is_word).to(self.device)
         costs = self.options.reuse_penalty * (uses.log1p() - self._typical_uses.log1p()).relu()
         if self.options.variety:
             # Drawn from the figures, not the position or the names, so a text is the same in any batch.
             seeds = [[self.options.seed % 2**32, self._fingerprints[n], len(drafts[n].sentences)] for n in numbers]
             draws = np.array([np.random.default_rng(seed).exponential(size=len(self.tokens)) for seed in seeds])
-            is_word = np.array([bool(word) for word in self._words])
             costs += self.options.variety * torch.from_numpy(draws * is_word).to(costs)
         total: Tensor = costs + self._unfillable[numbers]
         return total[:, None]
-
-
-def _allowed(steps: Tensor, prefixes: list[list[Symbols]], drafts: list[Draft]) -> Tensor:
-    banned = [
-        (row, beam, symbol)
-        for row, (draft, beams) in enumerate(zip(drafts, prefixes, strict=True))
-        for beam, prefix in enumerate(beams)
-        for symbol in draft.banned(prefix)
-    ]
-    if banned:
-        steps[torch.tensor(banned, device=steps.device).unbind(1)] = -math.inf
-    return steps

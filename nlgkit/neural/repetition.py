@@ -1,7 +1,6 @@
 """What a document has used so far, and what the controls against repetition therefore rule out."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
@@ -23,8 +22,7 @@ _DEAD_OPENING = 3
 class Draft:
     options: DecoderOptions
     sentences: list[Sentence] = attrs.Factory(list)
-    tokens: int = 0
-    uses: Counter[object] = attrs.Factory(Counter)
+    symbols: list[int] = attrs.Factory(list)
     _last: Symbols = ()
     _owed: Tensor | float = 0.0
     """For each symbol, how many more sentences the network has expected to open with it than have."""
@@ -34,8 +32,7 @@ class Draft:
     def add(self, sentence: Sentence, symbols: Symbols) -> None:
         ngrams, openings = self.options.block_ngrams, self.options.block_openings
         self.sentences.append(sentence)
-        self.tokens += len(symbols)
-        self.uses.update(sentence.tokens)
+        self.symbols += symbols
         self._last = symbols
         for start in range(len(symbols) - ngrams + 1) if ngrams else ():
             self._block(symbols[start : start + ngrams])
@@ -49,7 +46,7 @@ class Draft:
     def banned(self, prefix: Symbols) -> Iterator[int]:
         """The symbols that may not follow the start of a sentence."""
         context = self.options.block_ngrams - 1
-        if not prefix and self.tokens < max(1, self.options.min_tokens):
+        if not prefix and len(self.symbols) < max(1, self.options.min_tokens):
             yield END_OF_DOCUMENT
         if 0 <= context <= len(prefix):
             yield from self._blocked.get(prefix[len(prefix) - context :], ())

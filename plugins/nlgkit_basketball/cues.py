@@ -31,6 +31,15 @@ class _Cue:
     terms: tuple[frozenset[str], ...]
 
 
+@attrs.frozen
+class _Cues:
+    columns: list[_Cue]
+    checks: list[_Cue]
+    pairs: list[tuple[re.Pattern[str], bool]]
+    claims: re.Pattern[str]
+    garbled: re.Pattern[str]
+
+
 def claims_of(sentence: Sentence) -> Claims:
     return _claims(" ".join(token.lower() if isinstance(token, str) else _letter(token) for token in sentence.tokens))
 
@@ -59,10 +68,10 @@ def _letter(slot: Slot) -> str:
 
 @lru_cache(maxsize=1 << 15)
 def _claims(line: str) -> Claims:
-    column_cues, checks, pairings, claim_words = _cues()
+    cues = _cues()
     slots = {match.start(): match[0] for match in re.finditer("[A-Z]", line)}
     columns: dict[int, frozenset[str]] = {}
-    for cue in column_cues if "N" in line else ():
+    for cue in cues.columns if "N" in line else ():
         for match in cue.pattern.finditer(line):
             places = [match.start(group) for group in range(1, len(cue.terms) + 1)]
             if not columns.keys() & places:
@@ -70,15 +79,15 @@ def _claims(line: str) -> Claims:
 
     kinds = {"P": {"player"}, "T": {"team"}}
     demands = {place: {*kinds.get(letter, ()), *columns.get(place, ())} for place, letter in slots.items()}
-    unchecked, checked = list(claim_words.finditer(line)), False
-    for cue in checks:
+    unchecked, checked = list(cues.claims.finditer(line)), False
+    for cue in cues.checks:
         for match in cue.pattern.finditer(line):
             checked = True
             for group, terms in enumerate(cue.terms, 1):
                 demands[match.start(group)] |= terms
             unchecked = [word for word in unchecked if not _spells_out(cue, match, word)]
     order = {place: number for number, place in enumerate(slots)}
-    pairs = [(order[m.start(1)], order[m.start(2)], same) for each, same in pairings for m in each.finditer(line)]
+    pairs = [(order[m.start(1)], order[m.start(2)], same) for cue, same in cues.pairs for m in cue.finditer(line)]
     figures = {place for place, letter in slots.items() if letter == "N"}
     return Claims(
         tuple(columns.get(place, frozenset()) for place in slots),
@@ -89,8 +98,8 @@ def _claims(line: str) -> Claims:
 
 
 def _orderly(line: str, columns: Mapping[int, frozenset[str]]) -> bool:
-    """Brackets pair up, and no column is given twice for one player, as in "N blocks and N blocks"."""
-    if re.search(r"[()]", re.sub(r"\([^()]*\)", "", line)):
+    """Nothing is garbled, and no column is given twice for one player, as in "N blocks and N blocks"."""
+    if re.search(r"[()]", re.sub(r"\([^()]*\)", "", line)) or _cues().garbled.search(line):
         return False
     for clause in re.finditer("P[^PT]*", line):
         own = [terms for place, terms in columns.items() if clause.start() < place < clause.end()]
@@ -106,7 +115,7 @@ def _spells_out(cue: _Cue, match: re.Match[str], word: re.Match[str]) -> bool:
 
 
 @cache
-def _cues() -> tuple[list[_Cue], list[_Cue], list[tuple[re.Pattern[str], bool]], re.Pattern[str]]:
+def _cues() -> _Cues:
     data = tomllib.loads((DATA / "cues.toml").read_text(encoding="utf-8"))
 
     def compiled(pattern: str, *terms: str) -> _Cue:
@@ -116,4 +125,4 @@ def _cues() -> tuple[list[_Cue], list[_Cue], list[tuple[re.Pattern[str], bool]],
     words = re.compile(rf"\b(?:{'|'.join(data['claims'].split())})\b")
     columns, checks = ([compiled(*cue) for cue in data[key]] for key in ("columns", "checks"))
     pairings = [(re.compile(pattern), key == "together") for key in ("together", "apart") for pattern in data[key]]
-    return columns, checks, pairings, words
+    return _Cues(columns, checks, pairings, words, re.compile("|".join(data["garbled"].strip().splitlines())))

@@ -70,7 +70,7 @@ class JointCopy(CopyRealizer):
 
     reconstruction: bool = option(True, "Also learn to recover three records from each 100 states.", trained=True)
     tvd: Literal["apart", "together", "none"] = option(
-        "apart",
+        "together",
         "What the total variation distance does to the three reconstruction heads. The paper means to push them "
         "apart; its released code pulls them together.",
         trained=True,

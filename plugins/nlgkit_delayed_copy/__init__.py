@@ -25,6 +25,7 @@ class DelayedCopy(EncoderOptions, nlgkit.Filler):
     name = "delayed-copy"
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {"paper": {**PAPER_ENCODER, **_PAPER}}
 
+    epochs: int = option(12, "Passes over the training data, unless time runs out first.", minimum=1)
     double_attention: bool = option(True, "Attend to the template as well as to the records.", trained=True)
     position_attention: bool = option(True, "Let that attention see each word's distance from the slot.", trained=True)
     loss: Loss = option("ranking", "The paper's pairwise ranking loss, or log-likelihood.", trained=True)

@@ -32,6 +32,9 @@ class Hierarchical(DecoderOptions, nlgkit.Realizer):
         'with train_on = "alignment".',
         trained=True,
     )
+    known_phrases: bool = nlgkit.option(
+        False, "With `messages`, write only runs of four tokens that supported training sentences have twice or more."
+    )
     supported_only: bool = nlgkit.option(
         False, "Learn only from sentences that the table supports, instead of from all with a mark.", trained=True
     )

@@ -11,9 +11,10 @@ from nlgkit import Plan, Sentence, Slot, Template
 from nlgkit.neural.beam import Candidate, State
 from nlgkit.neural.layers import select
 from nlgkit.neural.records import pad
-from nlgkit.neural.repetition import END_OF_DOCUMENT, END_OF_SENTENCE, Draft
+from nlgkit.neural.repetition import END_OF_DOCUMENT, END_OF_SENTENCE, Draft, Symbols
 from nlgkit_hierarchical.decoding import TemplateSearch
 from nlgkit_hierarchical.network import TemplateGenerator
+from nlgkit_hierarchical.phrases import Phrases
 
 _WORD, _NEVER, _END = -1, -2, 0
 """Beside the kinds of slot, which count from 1: what a symbol needs to come next."""
@@ -36,6 +37,7 @@ class MessageSearch(TemplateSearch):
         needs[END_OF_SENTENCE], needs[END_OF_DOCUMENT] = _END, _NEVER
         self.needs = torch.tensor(needs, device=self.device)
         self.is_slot = network.is_slot[self.writable].long()
+        self.phrases = Phrases(network.vocabularies["phrases"], network.words, self.tokens)
 
     @staticmethod
     def template(plan: Plan, sentences: Sequence[Sentence]) -> Template:
@@ -75,6 +77,12 @@ class MessageSearch(TemplateSearch):
         steps, after = self.guided_step(symbols, state[0], self.guide + select(self.rests, left))
         allowed = (self.needs == _WORD) | (self.needs == self.due.gather(1, left)[..., None])
         return steps.masked_fill(~allowed, -math.inf), (*after, left)
+
+    def allowed(self, steps: Tensor, prefixes: Sequence[Sequence[Symbols]], drafts: Sequence[Draft]) -> Tensor:
+        if self.network.options.known_phrases:
+            known = torch.stack([self.phrases.after(prefix) for beams in prefixes for prefix in beams])
+            steps = steps.masked_fill(~known.view_as(steps).to(self.device), -math.inf)
+        return super().allowed(steps, prefixes, drafts)
 
     def sentence(self, document: int, candidate: Candidate) -> Sentence:
         return Sentence(super().sentence(document, candidate).tokens, self.messages[document][self.index])

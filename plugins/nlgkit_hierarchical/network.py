@@ -10,9 +10,10 @@ from torch import Tensor, nn
 from nlgkit import Example, Message, Plan, Slot
 from nlgkit.neural.layers import Encoded, by_length, lstm, select
 from nlgkit.neural.records import Array, Grid, RecordArrays, RecordBatch, pad, stack
-from nlgkit.neural.vocabulary import END_OF_DOCUMENT, END_OF_SENTENCE, PAD, START, UNKNOWN
+from nlgkit.neural.vocabulary import END_OF_DOCUMENT, END_OF_SENTENCE, PAD, START, UNKNOWN, Vocabulary
 from nlgkit.neural.writing import Writer
 from nlgkit_hierarchical import Hierarchical
+from nlgkit_hierarchical.phrases import count_phrases
 
 SentenceState = tuple[Tensor, Tensor] | None
 
@@ -38,6 +39,14 @@ class TemplateGenerator(Writer[Hierarchical, Document]):
         self.message_reader = lstm(options.width, options) if options.messages else None
         is_slot = torch.tensor([isinstance(self.words.token(number), Slot) for number in range(len(self.words))])
         self.register_buffer("is_slot", is_slot, persistent=False)
+
+    @classmethod
+    def count(cls, options: Hierarchical, examples: Sequence[Example]) -> dict[str, list[str]]:
+        counted = super().count(options, examples)
+        if options.messages:
+            sentences = [sentence for example in examples for sentence in example.supported().template.sentences]
+            counted["phrases"] = count_phrases(sentences, Vocabulary(counted["words"]))
+        return counted
 
     def tensorise(self, example: Example) -> Document | None:
         example = example.supported() if self.options.supported_only else example

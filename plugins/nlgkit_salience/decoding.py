@@ -1,6 +1,6 @@
 """From the network's scores to plans, a record at a time, within what the options and the training texts allow."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
@@ -9,10 +9,10 @@ import nlgkit
 from nlgkit import Message, Plan, Table
 from nlgkit.neural.records import Array, RecordBatch, pad
 from nlgkit_salience.network import END_OF_MESSAGE, END_OF_PLAN, FIRST_RECORD, PlanNetwork
-from nlgkit_salience.progress import END, RELATIONS, Progress, step_of
+from nlgkit_salience.progress import RELATIONS, Progress, Shape, step_of
 from nlgkit_salience.selectors import Selection
 
-_LONGEST_MESSAGE = 14
+_END = ""
 _TYPICAL_MESSAGE = 5
 _MOST_MESSAGES = 2
 
@@ -21,8 +21,11 @@ _MOST_MESSAGES = 2
 def plans(network: PlanNetwork, tables: Sequence[Table]) -> list[Plan]:
     if not tables:
         return []
-    steps = {tuple(pair.split("\t")) for pair in network.vocabularies["steps"]}
-    planners = [_Planning(network, table, steps) for table in tables]
+    followers: dict[Shape, set[str]] = {(): set()}
+    for shape in (tuple(line.split("\t")) for line in network.vocabularies["shapes"]):
+        for length, step in enumerate((*shape, _END)):
+            followers.setdefault(shape[:length], set()).add(step)
+    planners = [_Planning(network, table, followers) for table in tables]
     batch = RecordBatch.of([network.records.arrays(each.progress.grid) for each in planners], network.device)
     encoded, state = network.encoder(batch), None
     choices = [END_OF_PLAN] * len(tables)
@@ -35,15 +38,14 @@ def plans(network: PlanNetwork, tables: Sequence[Table]) -> list[Plan]:
 
 
 class _Planning:
-    def __init__(self, network: PlanNetwork, table: Table, steps: set[tuple[str, ...]]) -> None:
+    def __init__(self, network: PlanNetwork, table: Table, followers: Mapping[Shape, set[str]]) -> None:
         self.options = options = network.options
         self.progress = progress = Progress.of(table, options.domain)
-        self.steps, self.done = steps, False
+        self.followers, self.done = followers, False
         self.messages: list[Message] = []
         self.words = 0.0
         self.per_message, self.per_record = map(float, network.vocabularies["words a message and a record"])
         self.types, self.type_numbers = np.unique([r.type for r in progress.grid.records], return_inverse=True)
-        self._followers: dict[str, Array] = {}
 
         selection = Selection(progress.grid)
         for key in "focus", "force", "forbid":
@@ -56,11 +58,12 @@ class _Planning:
         self.lead = [p for each in options.lead for p in np.flatnonzero(selection.of(each) & permitted)[:1].tolist()]
         self.lead = list(dict.fromkeys(self.lead))
         self.leading = bool(self.lead)
-        names = (np.flatnonzero(selection.of(each) & permitted & progress.is_name) for each in options.force)
+        focus = selection.of(options.focus) if options.focus else np.ones_like(permitted)
+        focus |= not focus.any()
+        picked = [*map(selection.of, options.force), *(selection.of(each) & focus for each in options.cover)]
+        names = (np.flatnonzero(each & permitted & progress.is_name) for each in picked)
         self.forced = list(dict.fromkeys(position for each in names for position in each[:1].tolist()))
-        self.wanted = permitted & ~selection.of_any(options.avoid)
-        if options.focus:
-            self.wanted &= selection.of(options.focus)
+        self.wanted = permitted & focus & ~selection.of_any(options.avoid)
         for position in self.forced:  # whatever is avoided about the entity as a whole no longer counts
             row = (progress.rows == progress.rows[position]) & permitted
             avoided = selection.of_any(each for each in options.avoid if not selection.of(each)[position])
@@ -81,12 +84,11 @@ class _Planning:
         allowed = progress.possible() & self.wanted & self._following()
         if not progress.message:
             return self._open(records, allowed & (self.openings < _MOST_MESSAGES), scores[END_OF_PLAN])
-        if (progress.step, END) in self.steps and progress.has_figures():
+        if (group := self._new_group(allowed)) is not None:
+            return self._add(group)
+        if complete := _END in self.followers.get(progress.shape, ()):
             self.sayable = len(progress.message)
-        elif not progress.has_figures(or_none=True):  # nobody is named just to be passed over
-            allowed &= ~progress.is_name | progress.is_group
-        complete = self.sayable == len(progress.message)
-        if not allowed.any() or (complete and len(progress.message) >= _LONGEST_MESSAGE):
+        if not allowed.any():
             return self._close()
         if complete and scores[END_OF_MESSAGE] > np.logaddexp.reduce(records[allowed]) + self.options.detail:
             return self._close()
@@ -106,13 +108,24 @@ class _Planning:
         self.done = True
         return END_OF_PLAN
 
+    def _new_group(self, allowed: Array) -> int | None:
+        """Where a message turns to a member of another group, the position of that group's name."""
+        records, message = self.progress.grid.records, self.progress.message
+        if not (self.options.name_groups and self.messages and len(message) == 1):
+            return None
+        group = records[message[0]].group
+        names = np.flatnonzero(allowed & self.progress.is_name & self.progress.is_group).tolist()
+        turned = group != self.messages[-1].records[0].group
+        return next((position for position in names if turned and records[position].entity == group), None)
+
     def _following(self) -> Array:
-        """(records,): those whose type and relation came after such a step in training."""
-        step = self.progress.step
-        if step not in self._followers:
-            seen = [[(step, step_of(type, relation)) in self.steps for type in self.types] for relation in RELATIONS]
-            self._followers[step] = np.array(seen)
-        mask: Array = self._followers[step][self.progress.relations()[self.progress.rows], self.type_numbers]
+        """(records,): those that keep the message on its way to a known shape, and go back to nobody."""
+        progress, steps = self.progress, self.followers.get(self.progress.shape, ())
+        seen = np.array([[step_of(type, relation) in steps for type in self.types] for relation in RELATIONS])
+        dealt_with = progress.is_name & ~progress.is_group & (progress.told[progress.rows] > 0)
+        if self.messages and not progress.message:
+            dealt_with[progress.positions[self.messages[-1].records[0]]] = False
+        mask: Array = seen[progress.relations()[progress.rows], self.type_numbers] & ~dealt_with
         return mask
 
     def _add(self, position: int) -> int:

@@ -14,12 +14,13 @@ from nlgkit.neural.layers import IMPOSSIBLE, Encoded, RecordEncoder, lstm, selec
 from nlgkit.neural.network import Network
 from nlgkit.neural.records import Array, Grid, RecordArrays, RecordBatch, RecordVocabulary, pad, stack
 from nlgkit_salience import Salience
-from nlgkit_salience.progress import CODES, END, Progress, stated_by, supported_sentences, whole_plan
+from nlgkit_salience.progress import CODES, Progress, Shape, stated_by, supported_sentences, whole_plan
 
 END_OF_MESSAGE, END_OF_PLAN, FIRST_RECORD = range(3)
 """The network's choices: two ends, then each record."""
 
-_RAREST_STEP = 0.01
+_RAREST = 0.001
+_PLAIN = 0.35
 _SAMPLE = 1500
 _THINNED_TABLES, _THINNED_TYPES = 0.2, 0.3
 _IGNORED = -1
@@ -48,34 +49,32 @@ class PlanNetwork(Network[Salience, Lesson]):
 
     @classmethod
     def count(cls, options: Salience, examples: Sequence[Example]) -> dict[str, list[str]]:
-        """Beside the vocabularies: which step may follow which in a message, and how many words a record takes.
+        """Beside the vocabularies: the shapes that a message may have, and how many words a record takes.
 
         Both come from supported sentences, so that a plan asks only for what can be said truly.
         """
         sample = examples[:: 1 + len(examples) // _SAMPLE]
-        pairs, sizes = Counter[tuple[str, str]](), []
-        for table, sentences in supported_sentences(sample):
-            progress = Progress.of(table, options.domain)
+        shapes, sizes = Counter[Shape](), []
+        for table, sentences in supported_sentences(examples):
+            progress = Progress.of(table, options.domain) if sentences else None
             for sentence in sentences:
-                if message := progress.ordered(stated_by(sentence)):
+                if progress and (message := progress.ordered(stated_by(sentence))):
                     for position in message:
-                        before = progress.step
                         progress.add(position)
-                        pairs[before, progress.step] += 1
-                    pairs[progress.step, END] += 1
+                    shapes[progress.shape] += 1
                     progress.close()
                     words = [t if isinstance(t, str) else options.domain.spell(t, table) for t in sentence.tokens]
                     text = "".join(map(str.__add__, options.domain.spacing(words), words))
                     sizes.append((len(message), len(text.split())))
-        totals = Counter[str]()
-        for (before, _), count in pairs.items():
-            totals[before] += count
         records, lengths = np.array(sizes or [(1, 1)], float).T
+        # A realizer's likeliest wording is a plain one, so the wordiest sentences of each size are not counted.
+        for size in set(records):
+            lengths[records == size] = np.quantile(lengths[records == size], _PLAIN)
         fit = np.linalg.lstsq(np.stack([np.ones_like(records), records], 1), lengths, rcond=None)[0]
         plans = [whole_plan(example.plan.table) for example in sample]
         return {
             **RecordVocabulary.count(plans, options.domain, options.roles),
-            "steps": [f"{a}\t{b}" for (a, b), count in sorted(pairs.items()) if count >= _RAREST_STEP * totals[a]],
+            "shapes": ["\t".join(shape) for shape, count in shapes.most_common() if count >= _RAREST * len(sizes)],
             "words a message and a record": [f"{each:.3f}" for each in fit],
         }
 

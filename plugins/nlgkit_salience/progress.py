@@ -1,7 +1,7 @@
 """A plan in the making: what has been said, and how each record stands to the message in hand."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from nlgkit.neural.records import Array, Grid
 LAST_NAMED, NAMED, TEAM_MATE, STRANGER, NAMELESS = RELATIONS = range(5)
 """How a row stands to the entities that the message has named. A nameless row, like a date's, is always at hand."""
 CODES = 3 * len(RELATIONS)
-START, END = "<start>", "<end>"
+Shape: TypeAlias = tuple[str, ...]
+"""A message without its entities and values: the relation and the type of each record."""
 
 
 class Progress:
@@ -29,8 +30,7 @@ class Progress:
         """The figures that have been used, and the names in the message in hand."""
         self.told = np.zeros(len(grid.roles), int)
         self.message: list[int] = []
-        self.step = START
-        """The kind of the message's last step: a type and a relation."""
+        self.shape: Shape = ()
 
     @classmethod
     def of(cls, table: Table, domain: Domain) -> Self:
@@ -56,20 +56,14 @@ class Progress:
         mask: Array = ~self.stated & (self.is_name | at_hand[self.rows])
         return mask
 
-    def has_figures(self, or_none: bool = False) -> bool:
-        """Whether the message has a figure for each entity that it names, groups aside, and some figure at all."""
-        with_figures = {self.rows[position] for position in self.message if not self.is_name[position]}
-        named = {self.rows[p] for p in self.message if self.is_name[p] and not self.is_group[p]}
-        return named <= with_figures and (or_none or bool(with_figures))
-
     def add(self, position: int) -> None:
-        self.step = step_of(self.grid.records[position].type, self.relations()[self.rows[position]])
+        self.shape += (step_of(self.grid.records[position].type, self.relations()[self.rows[position]]),)
         self.message.append(position)
         self.stated[position] = True
         self.told[self.rows[position]] += not self.is_name[position]
 
     def close(self) -> list[int]:
-        message, self.message, self.step = self.message, [], START
+        message, self.message, self.shape = self.message, [], ()
         self.stated &= ~self.is_name
         return message
 
