@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import attrs
 
@@ -66,3 +66,7 @@ class Filler(Component, ABC):
 
     def fill_batch(self, templates: Sequence[Template]) -> list[Text]:
         return [self.fill(template) for template in templates]
+
+    def without_omissions(self) -> Self:
+        """This filler, made to fill every sentence as it stands. Slot accuracy measures that one."""
+        return self

@@ -1,8 +1,9 @@
 """The values that pass between stages. Each holds the one before it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal, Self, TypeAlias
 
 import attrs
@@ -57,6 +58,13 @@ def _records(records: Iterable[Record]) -> tuple[Record, ...]:
     return tuple(records)
 
 
+def _grouped(records: Iterable[Record], key: Callable[[Record], str]) -> dict[str, tuple[Record, ...]]:
+    groups: dict[str, list[Record]] = {}
+    for record in records:
+        groups.setdefault(key(record), []).append(record)
+    return {name: tuple(group) for name, group in groups.items()}
+
+
 @attrs.frozen
 class Reference:
     """A text that a person wrote about a table, by section."""
@@ -83,10 +91,11 @@ class Table:
 
     @cached_property
     def _rows(self) -> dict[str, tuple[Record, ...]]:
-        rows: dict[str, list[Record]] = {}
-        for record in self.records:
-            rows.setdefault(record.entity, []).append(record)
-        return {entity: tuple(row) for entity, row in rows.items()}
+        return _grouped(self.records, attrgetter("entity"))
+
+    @cached_property
+    def _columns(self) -> dict[str, tuple[Record, ...]]:
+        return _grouped(self.records, attrgetter("type"))
 
     @property
     def entities(self) -> tuple[str, ...]:
@@ -97,7 +106,7 @@ class Table:
         return self._rows.get(entity, ())
 
     def of_type(self, type: str) -> tuple[Record, ...]:
-        return tuple(record for record in self.records if record.type == type)
+        return self._columns.get(type, ())
 
     def get(self, entity: str, type: str) -> Record | None:
         """The entity's first record of a type."""

@@ -1,10 +1,12 @@
 """`check`: texts and their data in, findings out."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from nlgkit.checking.checked import Checked
+from nlgkit.domain import Domain
 from nlgkit.errors import InputError
 from nlgkit.evaluation.judging import judging_loader
 from nlgkit.evaluation.systems import given_outputs
@@ -12,7 +14,7 @@ from nlgkit.inputs import Input
 from nlgkit.loading import without_cycle_collection
 from nlgkit.recipe import Overrides, settings_of
 from nlgkit.registry import Registry
-from nlgkit.values import Table
+from nlgkit.values import BODY, Table
 
 
 def check(
@@ -34,7 +36,7 @@ def check(
     loader = judging_loader(domain, data, registry, settings_of(set), device)
     with without_cycle_collection():
         tables = list(loader.read(data, limit=limit))
-        given = _texts(texts, tables, limited=limit is not None)
+        given = _texts(texts, tables, loader.domain, limited=limit is not None)
         with registry.plugins.blaming(loader.domain, "the texts"):
             found = loader.domain.check(given, tables)
     return [
@@ -43,7 +45,9 @@ def check(
     ]
 
 
-def _texts(texts: os.PathLike[str] | Sequence[str], tables: Sequence[Table], limited: bool) -> list[str]:
+def _texts(
+    texts: os.PathLike[str] | Sequence[str], tables: Sequence[Table], domain: Domain, limited: bool
+) -> list[str]:
     if isinstance(texts, os.PathLike):
         path, input = Path(texts), Input.of(Path(texts))
         if not input.head.strip():
@@ -51,6 +55,10 @@ def _texts(texts: os.PathLike[str] | Sequence[str], tables: Sequence[Table], lim
         is_table = path.suffix in (".json", ".jsonl", ".tsv") or input.head.lstrip().startswith("{")
         if len(tables) == 1 and not limited and not is_table:
             return [input.text()]
+        blocks = re.split(r"\n\s*\n", input.text().strip())
+        if not is_table and BODY not in domain.sections(blocks[0]) and "\n" in blocks[0]:
+            # As generate writes them: each text is several lines, with an empty one before the next.
+            return [output.text for output in given_outputs("texts", blocks, tables, limited)]
         return [output.text for output in given_outputs("texts", path, tables, limited)]
     listed = [texts] if isinstance(texts, str) else texts
     return [output.text for output in given_outputs("texts", listed, tables, limited)]

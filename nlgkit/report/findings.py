@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from nlgkit.checking.checked import Checked, summary
 from nlgkit.report.grid import Grid
-from nlgkit.report.marks import Mark
+from nlgkit.report.marks import Mark, finding_mark
 from nlgkit.report.pages import render
 
 
@@ -12,12 +12,7 @@ def findings_page(texts: Sequence[Checked]) -> str:
     def documents() -> Iterator[tuple[Checked, str, Grid, list[Mark]]]:
         for text in texts:
             grid = Grid.of(text.table)
-            marks = [
-                Mark(
-                    error.start, error.end, " ".join(map(grid.ids, error.records)).strip(), error.verdict, error.message
-                )
-                for error in text.errors
-            ]
+            marks = [finding_mark(error, grid, error.verdict) for error in text.errors]
             yield text, summary([text]), grid, marks
 
     return render("findings.html", count=len(texts), summary=summary(texts), documents=documents())

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import attrs
 
 from nlgkit.report.grid import Grid, describe
-from nlgkit.values import Text
+from nlgkit.values import Finding, Text
 
 
 @attrs.frozen
@@ -22,6 +22,11 @@ class Mark:
 def span_marks(text: Text, grid: Grid) -> list[Mark]:
     """A mark for each span, with the cells behind it."""
     return [Mark(span.start, span.end, grid.ids(span.record), title=describe(span.record)) for span in text.spans]
+
+
+def finding_mark(finding: Finding, grid: Grid, css: str) -> Mark:
+    """It lights up the cells that decide."""
+    return Mark(finding.start, finding.end, " ".join(map(grid.ids, finding.records)).strip(), css, finding.message)
 
 
 def pieces(

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
+from nlgkit.component import FACTS
 from nlgkit.domain import Domain
 from nlgkit.report.grid import Grid
-from nlgkit.report.marks import Mark, span_marks
+from nlgkit.report.marks import Mark, finding_mark, span_marks
 from nlgkit.report.pages import render
 from nlgkit.report.plots import Plot
-from nlgkit.values import Text
+from nlgkit.values import ENTITY, Finding, Record, Text
 
 
 @attrs.frozen
@@ -32,12 +33,23 @@ class _Document:
 
 def texts_page(texts: Sequence[Text], domain: Domain) -> str:
     """One self-contained page, on which pointing at a name or a number lights up its cells."""
-    return render("texts.html", ids=[text.id for text in texts], documents=(_document(text, domain) for text in texts))
+    checked = FACTS in domain.provides
+    found = domain.check([text.text for text in texts], [text.table for text in texts]) if checked else None
+    documents = (_document(text, domain, found and found[number]) for number, text in enumerate(texts))
+    return render("texts.html", ids=[text.id for text in texts], documents=documents, checked=checked)
 
 
-def _document(text: Text, domain: Domain) -> _Document:
+def _document(text: Text, domain: Domain, findings: Sequence[Finding] | None) -> _Document:
     grid = Grid.of(text.table)
-    return _Document(text, grid, span_marks(text, grid), list(_lines(text, plots_of(text, domain, grid))))
+    marks = span_marks(text, grid)
+    if findings is not None:
+        stated: set[Record] = set()
+        for number, span in enumerate(text.spans):
+            if span.record in stated and domain.slot_kind(span.record) != ENTITY:
+                marks[number] = attrs.evolve(marks[number], css="repeated")
+            stated.add(span.record)
+        marks = [finding_mark(each, grid, "wrong") for each in findings if each.verdict == "contradicted"] + marks
+    return _Document(text, grid, marks, list(_lines(text, plots_of(text, domain, grid))))
 
 
 def plots_of(text: Text, domain: Domain, grid: Grid) -> dict[str, list[Plot]]:

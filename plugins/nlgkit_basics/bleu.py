@@ -24,8 +24,11 @@ class Bleu(nlgkit.Metric):
         return corpus.tokens
 
     def counts(self, outputs: nlgkit.Outputs) -> list[list[float]]:
-        scorer, counts = self._scorer(), []
+        scorer, counts = self._scorer(), list[list[float]]()
         for tokens, *references in zip(*map(self.tokens, [outputs.corpus, *outputs.references]), strict=True):
+            if references == [tokens]:  # the human row, which would otherwise take as long as a system's
+                counts.append([len(tokens), len(tokens), *[max(0, len(tokens) - n) for n in range(_ORDER)] * 2])
+                continue
             score = scorer.sentence_score(" ".join(tokens), [" ".join(each) for each in references if each] or [""])
             counts.append([score.sys_len, score.ref_len, *score.counts, *score.totals])
         return counts

@@ -13,7 +13,10 @@ _BATCH_SIZE = 32
 
 @attrs.frozen
 class SlotAccuracy(nlgkit.Metric):
-    """The share of slots in human templates that a pipeline's filler gives a valid record. Skipped ones are wrong."""
+    """The share of slots in human templates that a pipeline's filler gives a valid record.
+
+    It does not apply where the planner selects records, since a person's text has others.
+    """
 
     name = "slot-accuracy"
     titles: ClassVar[Mapping[str, str]] = {
@@ -27,10 +30,14 @@ class SlotAccuracy(nlgkit.Metric):
         pipeline, tables, counts = outputs.pipeline, outputs.corpus.tables, list[list[float]]()
         if pipeline is None or nlgkit.BOUND_SLOTS in pipeline.filler.needs:
             return None
+        pipeline = attrs.evolve(pipeline, filler=pipeline.filler.without_omissions())
         for start in range(0, len(tables), _BATCH_SIZE):
             batch = tables[start : start + _BATCH_SIZE]
+            plans = pipeline.plan(batch)
+            if any(len(plan.records) < len(set(plan.table.records)) for plan in plans):
+                return None
             examples = [pipeline.align(table, table.references[0]) for table in batch]
-            counts += map(_count, examples, pipeline.fill_unchecked(list(map(_opened, examples, pipeline.plan(batch)))))
+            counts += map(_count, examples, pipeline.fill_unchecked(list(map(_opened, examples, plans))))
         return counts
 
     def scores(self, totals: Sequence[float]) -> dict[str, float]:

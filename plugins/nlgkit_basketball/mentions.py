@@ -143,8 +143,10 @@ def _name_at(
 
 
 def _number_at(tokens: Sequence[str], start: int) -> Mention | None:
-    token, before = tokens[start].lower(), tokens[start - 1] if start else ""
-    after = list(tokens[start + 1 : start + 4])
+    token = tokens[start].lower()
+    if token not in _NUMBERS and token not in ("a", "an") and not token.isdecimal():
+        return None
+    before, after = tokens[start - 1] if start else "", list(tokens[start + 1 : start + 4])
     if token in ("a", "an"):
         if len(after) == 3 and after[:2] == ["pair", "of"] and after[2] in SINGULARS:
             return Mention(Slot(game.NUMBER, WORD), tuple(tokens[start : start + 3]), value=2)

@@ -84,7 +84,7 @@ class BoxScoreSheet(nlgkit.Reader):
             # A team's name is often given once, in its first row, and its totals are often labelled in its column.
             if (label := line.get("team")) and not is_one_of(label.text, "totals"):
                 name = re.sub(r"(?i) totals?$", "", label.text)
-                squad = squads.setdefault(name.casefold(), Squad(name, label.source))
+                squad = squads.setdefault(plain_name(name), Squad(name, label.source))
             if squad is None:
                 raise InputError(f"{Source(file, next(iter(line.values())).source.row)}: names no team.")
             squad.add(line)

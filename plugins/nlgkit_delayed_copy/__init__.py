@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import attrs
 
@@ -48,6 +48,9 @@ class DelayedCopy(EncoderOptions, nlgkit.Filler):
         from nlgkit_delayed_copy.filling import bind_templates
 
         return [self.domain.render(template) for template in bind_templates(self._network, templates)]
+
+    def without_omissions(self) -> Self:
+        return attrs.evolve(self, skip=False, no_repeats=False)
 
     def train(self, job: nlgkit.Training) -> Mapping[str, Any]:
         from nlgkit.neural.trainer import train

@@ -131,10 +131,9 @@ def findings(texts, data):
 
 
 def slot_accuracy(loaded, data):
-    """The filler alone: it has to fill every slot, so it may not skip a sentence or avoid a repeat."""
-    filler = attrs.evolve(loaded.filler, skip=False, no_repeats=False)
+    """Without `compare`, which would generate the texts again."""
     metric, prepared = nlgkit.Registry().plugins.find("metric", "slot-accuracy").component(), list(loaded.read(data))
-    outputs = nlgkit.Outputs("", nlgkit.Corpus(loaded.domain, prepared, []), [], attrs.evolve(loaded, filler=filler))
+    outputs = nlgkit.Outputs("", nlgkit.Corpus(loaded.domain, prepared, []), [], loaded)
     return metric.scores([sum(column) for column in zip(*metric.counts(outputs), strict=True)])
 
 

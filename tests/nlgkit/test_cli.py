@@ -10,7 +10,7 @@ import nlgkit
 def test_the_demo_shows_each_stage_of_both_papers(cli):
     result = cli("demo")
     assert result.status == 0
-    for stage in "plan (all-records)", "template (hierarchical)", "plan (segmentation)", "template (marine)":
+    for stage in "plan (salience)", "template (hierarchical)", "plan (segmentation)", "template (marine)":
         assert f"--- {stage}" in result.out
     assert "Port Alder Herons" in result.out
     assert "<entity:team>" in result.out

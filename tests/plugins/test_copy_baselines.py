@@ -43,6 +43,7 @@ def test_delayed_copy_refills_a_copy_models_slots(model, orchard_model):
         ("conditional-copy", {"preset": "paper", "truncation": 10}),
         ("joint-copy", {"preset": "paper"}),
         ("joint-copy", {"reconstruction": False}),
+        ("joint-copy", {"tvd": "apart"}),
     ],
 )
 def test_variants_train_and_write(tmp_path, name, options):

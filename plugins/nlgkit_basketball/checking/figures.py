@@ -154,7 +154,10 @@ def findings(statement: Statement, box: BoxScore, claims: Claims) -> Iterator[Fi
             yield statement.finding(place, "contradicted", "number", f"{readings[0][0]} has no figures in this game.")
         else:
             lacking = f"{title(readings[0][1])} for {readings[0][0]}" if readings and not cells else "such figure"
-            yield statement.finding(place, "unsupported", "number", f"the data has no {lacking}.")
+            paired = statement.items[place + 1 : place + 2] and statement.items[place + 1].symbol == "-"
+            end = place + 2 if paired and claims.get(place + 2) == [] else place  # "a 24-2 run" is one claim
+            settled.add(end)
+            yield statement.finding(range(place, end + 1), "unsupported", "number", f"the data has no {lacking}.")
 
 
 def _lines_of_others(statement: Statement, box: BoxScore, claims: Claims) -> Iterator[tuple[int, str, set[int]]]:

@@ -8,6 +8,8 @@ from nlgkit_basketball.checking.box_score import BoxScore
 from nlgkit_basketball.checking.rules import RULES, marked
 from nlgkit_basketball.checking.statements import Statement
 
+_WITHIN_NAMES = (["&"], ["1"], ["in"], ["of"], ["the"])
+
 
 def findings(statement: Statement, box: BoxScore) -> Iterator[Finding]:
     if RULES.future.search(statement.line):
@@ -45,11 +47,16 @@ def findings(statement: Statement, box: BoxScore) -> Iterator[Finding]:
 def strangers(statement: Statement) -> list[range]:
     """Runs of capitalised words that name nothing in the game. A sentence's first word counts only in a longer run."""
     runs: list[range] = []
+    if statement.items[-1].symbol != "." and not any(
+        len(item.text) > 4 and item.text.islower() for item in statement.items
+    ):
+        return runs  # in a headline, capitals say nothing
     for place, item in enumerate(statement.items):
         word = item.words[0]
         named = word[0].isupper() or (word[0].isdigit() and word.endswith("ers"))
         if named and not item.symbol.isupper() and not RULES.well_known.fullmatch(item.symbol):
-            joined = runs and all(each.text in ("&", "1") for each in statement.items[runs[-1].stop : place])
+            between = [each.text for each in statement.items[runs[-1].stop : place]] if runs else None
+            joined = between == [] or (between in _WITHIN_NAMES and runs[-1].stop > 1)
             start = runs.pop().start if joined else place
             runs.append(range(start, place + 1))
     if runs and runs[0].start == 0 and (len(runs[0]) == 1 or RULES.opener.fullmatch(statement.items[0].symbol)):

@@ -53,11 +53,8 @@ class _Judge:
             return None
         if agent is None or any(self.box.won(entity) == (rule == "won") for entity in agent.entities):
             return None
-        if (
-            RULES.itself.search(self.statement.line)
-            and len({item.entities for item in self.statement.items if item.symbol == "T"}) == 1
-        ):
-            return None  # it is the name that is wrong
+        if self._against_itself(places):
+            return None
         return self._wrong(places, f"{winner.entity} won {winner.value}-{loser.value}.", [winner, loser])
 
     def venue(self, rule: str, places: range) -> Finding | None:
@@ -81,7 +78,7 @@ class _Judge:
 
     def comparison(self, rule: str, places: range) -> Finding | None:
         agent, words = self.statement.agent(places[0]), self._words(places)
-        if agent is None or agent.symbol != "T":
+        if agent is None or agent.symbol != "T" or self._against_itself(places):
             return None
         column = topic(self.statement, places[0])
         if "scor" in words or words.startswith("le"):
@@ -209,18 +206,14 @@ class _Judge:
         return self._wrong(places, f"{column[1].entity} was second, with {column[1].value} points.", [own, column[1]])
 
     def next_in_line(self, rule: str, places: range) -> Finding | None:
-        """Every team-mate who scored more must have been named already, and there must be one."""
-        player = self.statement.agent(places[0], "P")
-        if player is None or (own := self.box.cell(player.entity, "PTS")) is None:
+        """Writers pass over players, so "next" is wrong only of one who outscored the team-mate before."""
+        player, before = self.statement.agent(places[0], "P"), self.statement.player
+        if player is None or before is None or self.box.team_of[before] != self.box.team_of[player.entity]:
             return None
-        mates = [r for r in self.box.column("PTS", self.box.team_of[player.entity]) if r.entity != player.entity]
-        ahead = [record for record in mates if int(record.value) >= int(own.value)]
-        passed_over = [r for r in ahead if r.value != own.value and r.entity not in self.statement.named_before]
-        if ahead and not passed_over:
+        own, other = (self.box.cell(entity, "PTS") for entity in (player.entity, before))
+        if own is None or other is None or int(own.value) <= int(other.value):
             return None
-        return self._wrong(
-            places, f"{describe((passed_over or [own])[0])}{'' if ahead else ', the most'}.", passed_over
-        )
+        return self._wrong(places, f"{describe(own)}, more than {before}.", [own, other])
 
     def run_of_play(self, rule: str, places: range) -> Finding | None:
         return self._unknown(places, "the run of play")
@@ -244,6 +237,12 @@ class _Judge:
             )
         missing = game.points_unaccounted(self.box.table, self.box.team_of[player.entity])
         return self._unknown(places, "every player") if missing >= bar > 0 else None
+
+    def _against_itself(self, places: range) -> bool:
+        """In "the Hawks beat the Hawks" it is a name that is wrong, and that is reported elsewhere."""
+        spans = (self.statement.places(match) for match in RULES.itself.finditer(self.statement.line))
+        items = self.statement.items
+        return any(places[0] in span and items[span[0]].entities == items[span[-1]].entities for span in spans)
 
     def _after(self, place: int, symbol: str) -> Item | None:
         return next((item for item in self.statement.items[place:] if item.symbol == symbol), None)

@@ -39,6 +39,7 @@ def found():
         "The Herons shot 51.2% from the field and held the Foxes to 44 percent shooting.",
         "The Herons outrebounded the Foxes 48-46. They forced 14 turnovers.",
         "Quillfeather and Voss combined for 49 points.",
+        "Herons Soar Past Foxes, 116\u2013106\n\nThe Foxes turned the ball over 14 times.",
         "The Herons got 18 points and 13 rebounds from Voss.",
     ],
 )

@@ -60,3 +60,14 @@ def test_the_metrics_agree_with_the_published_figures(data):
     assert [round(scores[file.name]["bleu"].value, 2) for file in files] == [15.00, 17.96, 15.55, 17.15, 8.46]
     for name, published in {"template": 99.9, "rebuffel-2020": 89.5, "macro-plan-2021": 97.6}.items():
         assert scores[f"{name}.txt"]["rg_precision"].value == pytest.approx(published, abs=4)
+
+
+def test_the_page_marks_wrong_and_repeated_figures(game):
+    pipeline = nlgkit.load("template")
+    [table] = pipeline.read(game)
+    template = pipeline.align(table, nlgkit.Reference.of("Voss had 18 points. Voss had 18 points.")).template
+    [first, second] = template.sentences
+    wrong = first.bind([first.slots[0].record, table.get("Ike Pemberly", "PTS")])
+    text = pipeline.domain.render(nlgkit.Template.of(template.plan, [first, second, wrong]))
+    page = "".join(nlgkit.formatted([text], "html", pipeline.domain))
+    assert re.findall(r'<mark class="(\w+)" title[^>]*>(\d+)<', page) == [("repeated", "18"), ("wrong", "17")]

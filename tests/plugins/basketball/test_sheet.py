@@ -54,6 +54,7 @@ def test_the_sample(read):
         lambda text: text.replace("Totals", "TEAM TOTALS"),
         lambda text: text.replace(",,Totals", " Totals,,"),
         lambda text: text.replace("Totals", ""),
+        lambda text: text.replace("'s,14", "\u2019s,14"),
         lambda text: text.replace("Player,MIN,FG,3PT,FT,REB", "name,Minutes,FGM-A,3PM-A,FTM-A,Rebounds"),
         lambda text: text.replace("Marchetti,30,", "Marchetti,29:41,"),
         lambda text: text.replace(f"{AWAY},12", f"{text.splitlines()[0]}\n{AWAY},12"),
