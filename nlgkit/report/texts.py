@@ -35,7 +35,7 @@ def texts_page(texts: Sequence[Text], domain: Domain) -> str:
     """One self-contained page, on which pointing at a name or a number lights up its cells."""
     checked = FACTS in domain.provides
     found = domain.check([text.text for text in texts], [text.table for text in texts]) if checked else None
-    documents = (_document(text, domain, found and found[number]) for number, text in enumerate(texts))
+    documents = (_document(text, domain, found[number] if found else None) for number, text in enumerate(texts))
     return render("texts.html", ids=[text.id for text in texts], documents=documents, checked=checked)
 
 

@@ -67,7 +67,18 @@ class JointCopy(CopyRealizer):
     """Write and copy in one pass, with one softmax over words and records (Wiseman et al. 2017)."""
 
     name = "joint-copy"
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "paper": {**CopyRealizer.presets["paper"], "route_dropout": 0.0}
+    }
 
+    route_dropout: float = option(
+        0.5,
+        "The share of figures that, in training, may only be copied. At 0, as published, a small model learns to "
+        "guess figures from its vocabulary and never learns to point.",
+        minimum=0,
+        maximum=1,
+        trained=True,
+    )
     reconstruction: bool = option(True, "Also learn to recover three records from each 100 states.", trained=True)
     tvd: Literal["apart", "together", "none"] = option(
         "together",

@@ -14,7 +14,7 @@ from nlgkit.neural.records import pad
 from nlgkit.neural.vocabulary import PAD
 from nlgkit_copy_baselines.network import NO_RECORD, CopyWriter
 
-_SHORTLIST = 4
+_SHORTLIST, _FORMS, _TIE_BREAK = 4, 2, 0.01
 _FIGURES_OF_A_TOLD_ENTITY = 3
 
 
@@ -34,6 +34,8 @@ class CopySearch(Search):
         self.slot_of[self.slot_symbols] = torch.arange(len(self.slots), device=self.device)
         self.spellings = pad(map(self._spellings, plans, range(len(plans))), self.device, NO_RECORD)
         """(documents, records, slots): the word for each record in each form; NO_RECORD if it is of another kind."""
+        padded = torch.nn.functional.pad(self.spellings.clamp(min=PAD), (0, _FORMS))
+        self.usual_spellings = padded.topk(_FORMS).values
         self.rows = pad((grid.rows for grid in grids), self.device)
         self.is_name = pad(([kind == ENTITY for kind in grid.kinds] for grid in grids), self.device).bool()
         self.stated = torch.zeros_like(self.is_name)
@@ -80,7 +82,14 @@ class CopySearch(Search):
 
     def _best_copies(self, outputs: Tensor, words: Tensor, records: Tensor, trail: Tensor) -> tuple[Tensor, Tensor]:
         """For each slot symbol, its best record's log-probability and position: (documents, beam, slots)."""
-        likelihoods, shortlist = records.topk(min(_SHORTLIST, records.size(-1)))
+        ranks = records
+        if self.network.sums_routes:
+            # Joint copy writes many figures from its vocabulary. Among the records with that value, the pointer picks.
+            usual = self.usual_spellings[self.documents].flatten(1)[:, None].expand(-1, words.size(1), -1)
+            spelled = words.gather(2, usual).masked_fill(usual == PAD, IMPOSSIBLE).unflatten(2, (-1, _FORMS)).amax(3)
+            ranks = torch.maximum(records, spelled) + _TIE_BREAK * records
+        shortlist = ranks.topk(min(_SHORTLIST, records.size(-1))).indices
+        likelihoods = records.gather(2, shortlist)
         vectors = select(self.records.vectors, shortlist.flatten(1)).unflatten(1, shortlist.shape[1:])
         forms = self.network.form_probabilities(outputs[:, :, None].expand_as(vectors), vectors)[..., self.forms]
         spellings = self.spellings[self.documents[:, None, None], shortlist]

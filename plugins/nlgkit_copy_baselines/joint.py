@@ -62,7 +62,9 @@ class JointCopyWriter(CopyWriter[JointCopy]):
         words, records = self.routes(outputs, self.word_scores(outputs), scores)
         wanted = torch.where(batch.copies, batch.spellings, batch.targets)[real]
         written = words.gather(1, wanted[:, None])[:, 0].masked_fill(wanted == PAD, IMPOSSIBLE)
-        either = torch.logaddexp(written[copies], self.copy_probabilities(batch, records[copies]))
+        withheld = torch.rand(int(copies.sum()), device=self.device) < self.options.route_dropout * self.training
+        spelled = written[copies].masked_fill(withheld, IMPOSSIBLE)
+        either = torch.logaddexp(spelled, self.copy_probabilities(batch, records[copies]))
         loss = -written[~copies].sum() - either.sum()
         if self.reconstruction is not None and self.training:  # the best checkpoint is chosen on the text alone
             entropy, distance = self.reconstruction(batch.outputs, real, batch.records)

@@ -82,5 +82,5 @@ def test_a_bad_game_is_named_with_the_place_and_the_cause(game, tmp_path, change
 
 
 def test_a_table_of_another_subject_is_refused():
-    with pytest.raises(nlgkit.InputError, match="has no teams"):
+    with pytest.raises(nlgkit.InputError, match='has no column "team"'):
         read([{"name": "Ada", "apples": 3}])
