@@ -1,5 +1,7 @@
 """The command line: one module a command."""
 
+import atexit
+import gc
 import logging
 import sys
 
@@ -43,6 +45,7 @@ class _Messages(logging.Handler):
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    atexit.register(gc.freeze)  # or Python spends seconds scanning a corpus for cycles as it exits
     handler, level = _Messages(), log.level
     log.addHandler(handler)
     log.setLevel(logging.INFO)

@@ -9,7 +9,7 @@ import attrs
 import nlgkit
 from nlgkit import ENTITY, Table
 from nlgkit.neural import Neural
-from nlgkit_basketball.mentions import PLAYER, SURNAME, Mention, find_mentions
+from nlgkit_basketball.mentions import PLAYER, SURNAME, Mention, remembered_mentions
 
 if TYPE_CHECKING:
     from nlgkit_basketball.extractor_network import ExtractorNetwork
@@ -29,7 +29,7 @@ class Reading:
 def readings(tokens: Sequence[str], table: Table) -> list[Reading]:
     """The sentences that have a candidate. The table gives only names, never figures."""
     found, token = [], 0
-    for parts in nlgkit.split_sentences(find_mentions(tokens, table)):
+    for parts in nlgkit.split_sentences(remembered_mentions(tokens, table)):
         entities, numbers = [], []
         for place, part in enumerate(parts):
             if isinstance(part, Mention) and part.value is not None:

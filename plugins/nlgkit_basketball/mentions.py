@@ -19,8 +19,10 @@ PRONOUN = "pronoun"
 DIGITS, WORD = "digits", "word"
 """The forms of a number slot."""
 
+_NAMING_TYPES = (game.TEAM_NAME, game.CITY, game.NICKNAME, game.PLAYER_NAME, game.WEEKDAY)
 _LONGEST_NAME = 6
 _NUMBERS = {word: value for value, word in enumerate(NUMBER_WORDS)}
+_MAY_COUNT = frozenset([*_NUMBERS, "a", "an"])
 _THREE_POINTER = re.compile(r"(three|3) (- )?point(ers?|( |$)(?!lead|win|victory|loss|game|advantage))")
 
 
@@ -40,10 +42,25 @@ def find_mentions(tokens: Sequence[str], table: Table) -> list[str | Mention]:
     found: list[str | Mention] = []
     keys = [_key(token) for token in tokens]
     while start < len(tokens):
+        if (token := tokens[start]).islower() and token not in _MAY_COUNT and not token[0].isdigit():
+            found.append(token)
+            start += 1
+            continue
         mention = _name_at(tokens, keys, start, aliases) or _number_at(tokens, start)
         found.append(mention or tokens[start])
         start += len(mention.words) if mention else 1
     return list(_resolved(found))
+
+
+def remembered_mentions(tokens: Sequence[str], table: Table) -> Sequence[str | Mention]:
+    """For metrics, several of which read each text. The records may be the equal ones of another table."""
+    names = tuple(record for type in _NAMING_TYPES for record in table.of_type(type))
+    return _remembered(" ".join(tokens), names)
+
+
+@lru_cache(maxsize=1 << 13)
+def _remembered(text: str, names: tuple[Record, ...]) -> Sequence[str | Mention]:
+    return find_mentions(text.split(), Table("", names))
 
 
 def uniform_name(record: Record, table: Table) -> str:
@@ -53,7 +70,7 @@ def uniform_name(record: Record, table: Table) -> str:
 
 def relexicalise(tokens: Sequence[str], table: Table) -> list[str]:
     words: list[str] = []
-    for part in find_mentions(tokens, table):
+    for part in remembered_mentions(tokens, table):
         if isinstance(part, str):
             words.append(part)
         else:
@@ -65,7 +82,7 @@ def delexicalise(tokens: Sequence[str], table: Table) -> list[str]:
     """Every name and number goes, true or not. The weekday is neither, and stays."""
     return [
         part if isinstance(part, str) else part.words[0] if part.slot.kind == game.DAY else f"<{part.slot.kind}>"
-        for part in find_mentions(tokens, table)
+        for part in remembered_mentions(tokens, table)
     ]
 
 
@@ -144,7 +161,7 @@ def _name_at(
 
 def _number_at(tokens: Sequence[str], start: int) -> Mention | None:
     token = tokens[start].lower()
-    if token not in _NUMBERS and token not in ("a", "an") and not token.isdecimal():
+    if token not in _MAY_COUNT and not token.isdecimal():
         return None
     before, after = tokens[start - 1] if start else "", list(tokens[start + 1 : start + 4])
     if token in ("a", "an"):
