@@ -5,7 +5,7 @@ import typer
 
 from nlgkit.checking import running
 from nlgkit.checking.checked import CheckFormat, formatted_findings
-from nlgkit.cli.arguments import Device, Limit, RegistryFile, Settings
+from nlgkit.cli.arguments import Device, Limit, Output, RegistryFile, Settings
 from nlgkit.cli.output import emit, keep_inputs
 
 
@@ -13,7 +13,7 @@ def check(
     texts: Annotated[Path, typer.Argument(help="One text a line; with one table, the whole file is the text.")],
     data: Annotated[list[Path], typer.Option(metavar="FILE", help="The tables that the texts are about.")],
     format: Annotated[CheckFormat, typer.Option("--format", "-f")] = "text",
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: standard output.")] = None,
+    output: Output = None,
     html: Annotated[Path | None, typer.Option(metavar="PATH", help="Also write a page.")] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 for unsupported statements too.")] = False,
     domain: Annotated[

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from nlgkit.cli.arguments import Device, Limit, RegistryFile, Settings, Texts
+from nlgkit.cli.arguments import Device, Limit, Output, RegistryFile, Settings, Texts
 from nlgkit.cli.output import emit, keep_inputs
 from nlgkit.evaluation import scoring
 
@@ -15,7 +15,7 @@ def compare(
     texts: Texts = None,
     format: Annotated[Literal["text", "json", "markdown", "latex"], typer.Option("--format", "-f")] = "text",
     as_json: Annotated[bool, typer.Option("--json", help="The same as -f json.")] = False,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: standard output.")] = None,
+    output: Output = None,
     html: Annotated[Path | None, typer.Option(metavar="PATH", help="Also write a page with the texts.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep each pipeline's texts as NAME.jsonl.")] = None,
     metric: Annotated[list[str] | None, typer.Option("--metric", "-m", help="Default: all that apply.")] = None,

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from nlgkit.cli.arguments import Device, Limit, RegistryFile, Settings
+from nlgkit.cli.arguments import Device, Limit, Output, RegistryFile, Settings
 from nlgkit.cli.output import emit, keep_inputs
 from nlgkit.formats import Format, formatted
 from nlgkit.pipeline import Stage, load
@@ -15,7 +15,7 @@ def generate(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="The data.")],
     pipeline: Annotated[str, typer.Option("--pipeline", "-p", help="A name, or a folder that train wrote.")],
     format: Annotated[Format, typer.Option("--format", "-f")] = "text",
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: standard output.")] = None,
+    output: Output = None,
     stage: Annotated[Stage, typer.Option(help="Stop at the plan or the template, and show it.")] = "text",
     registry: RegistryFile = None,
     settings: Settings = None,

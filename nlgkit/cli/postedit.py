@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from nlgkit.cli.arguments import Device, Limit, RegistryFile, Settings
+from nlgkit.cli.arguments import Device, Limit, Output, RegistryFile, Settings
 from nlgkit.cli.output import emit, keep_inputs
 from nlgkit.evaluation.postedit import running
 
@@ -29,7 +29,7 @@ def postedit(
     editor: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this editor's texts.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Write JSON.")] = False,
     details: Annotated[bool, typer.Option("--details", help="Add each text's aligned phrases.")] = False,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: standard output.")] = None,
+    output: Output = None,
     html: Annotated[Path | None, typer.Option(metavar="PATH", help="Also write a page with the texts.")] = None,
     registry: RegistryFile = None,
     settings: Settings = None,

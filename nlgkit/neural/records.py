@@ -46,6 +46,10 @@ class Grid:
         return cls(records, list(kinds.values()), row_of, [roles.get(entity, ()) for entity in rows], traits)
 
     @cached_property
+    def positions(self) -> Mapping[Record, int]:
+        return {record: position for position, record in enumerate(self.records)}
+
+    @cached_property
     def terms(self) -> Sequence[frozenset[str]]:
         """Each record's roles and traits."""
         return [frozenset((*self.roles[row], *traits)) for row, traits in zip(self.rows, self.traits, strict=True)]

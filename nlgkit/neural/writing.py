@@ -12,7 +12,7 @@ from nlgkit.neural.layers import AttentionalLSTM, RecordEncoder
 from nlgkit.neural.network import Item, Network
 from nlgkit.neural.records import RecordVocabulary
 from nlgkit.neural.vocabulary import END_OF_DOCUMENT, END_OF_SENTENCE, UNKNOWN, Vocabulary, symbol_of
-from nlgkit.values import Example
+from nlgkit.values import Example, Slot
 
 Options = TypeVar("Options", bound=DecoderOptions)
 
@@ -26,10 +26,14 @@ class Writer(Network[Options, Item]):
     A share of sentences is left unmarked in training. Asked for those, it writes as a model without marks would.
     """
 
+    is_slot: Tensor
+
     def __init__(self, options: Options, vocabularies: Mapping[str, Sequence[str]]) -> None:
         super().__init__(options, vocabularies)
         self.records = RecordVocabulary(vocabularies, options.roles)
         self.words = Vocabulary(vocabularies["words"])
+        is_slot = torch.tensor([isinstance(self.words.token(number), Slot) for number in range(len(self.words))])
+        self.register_buffer("is_slot", is_slot, persistent=False)
         self.encoder = RecordEncoder(self.records, options)
         self.embedding = nn.Embedding(len(self.words), options.width)
         self.marks = nn.Embedding(3, options.width)

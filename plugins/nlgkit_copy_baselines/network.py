@@ -48,18 +48,15 @@ class Batch:
 class CopyWriter(Writer[Options, Document]):
     """A copy is a record and a form ("Wall" or "John Wall"), so these models name people as the generator does."""
 
-    is_slot: Tensor
     sums_routes = False
     """Whether a figure can also be written from the vocabulary."""
 
     def __init__(self, options: Options, vocabularies: Mapping[str, Sequence[str]]) -> None:
         super().__init__(options, vocabularies)
-        is_slot = torch.tensor([isinstance(self.words.token(number), Slot) for number in range(len(self.words))])
-        self.register_buffer("is_slot", is_slot, persistent=False)
         self.opening = nn.Linear(options.width, options.width)
         self.pointer = nn.Linear(options.width, options.width, bias=False)
         self.copied = nn.Linear(options.width, options.width, bias=False)
-        self.forms = nn.Linear(2 * options.width, max(1, int(is_slot.sum())))
+        self.forms = nn.Linear(2 * options.width, max(1, int(self.is_slot.sum())))
 
     def routes(self, outputs: Tensor, words: Tensor, records: Tensor) -> tuple[Tensor, Tensor]:
         """Turn scores for words, (..., words), and for records, (..., records), into one set of log-probabilities."""
@@ -91,7 +88,7 @@ class CopyWriter(Writer[Options, Document]):
         if not example.template.sentences:
             return None
         grid = Grid.of(example.plan, self.options.domain)
-        positions, all_valid = {record: n for n, record in enumerate(grid.records)}, iter(example.valid)
+        positions, all_valid = grid.positions, iter(example.valid)
         steps, valid, marks = [], [], self.marks_of(example)
         for sentence, mark in zip(example.template.sentences, marks, strict=True):
             numbers = [*self.words.encode(sentence.tokens), END_OF_SENTENCE]

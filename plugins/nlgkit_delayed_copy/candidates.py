@@ -14,7 +14,7 @@ class Candidates:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.rows = np.array(grid.rows)
-        self.positions = {record: position for position, record in enumerate(grid.records)}
+        self.positions = grid.positions
         kinds = np.array(grid.kinds)
         self._of_kind = {kind: kinds == kind for kind in set(grid.kinds)}
         self._with_term: dict[str, Array] = {}

@@ -29,7 +29,7 @@ class MessageSearch(TemplateSearch):
         self.index = 0
         self.positions = [
             [[places[record] for record in message.records if record in places] for message in plan.messages]
-            for plan, places in zip(plans, ({r: n for n, r in enumerate(g.records)} for g in self.grids), strict=True)
+            for plan, places in zip(plans, (grid.positions for grid in self.grids), strict=True)
         ]
         kinds = dict.fromkeys(kind for grid in self.grids for kind in grid.kinds)
         self.kinds = {kind: number for number, kind in enumerate(kinds, 1)}

@@ -29,16 +29,12 @@ class Document:
 
 
 class TemplateGenerator(Writer[Hierarchical, Document]):
-    is_slot: Tensor
-
     def __init__(self, options: Hierarchical, vocabularies: Mapping[str, Sequence[str]]) -> None:
         super().__init__(options, vocabularies)
         self.opening = nn.Linear(options.width, options.width)
         self.sentence_decoder = lstm(options.width, options)
         self.sentence_norm = nn.LayerNorm(options.width)
         self.message_reader = lstm(options.width, options) if options.messages else None
-        is_slot = torch.tensor([isinstance(self.words.token(number), Slot) for number in range(len(self.words))])
-        self.register_buffer("is_slot", is_slot, persistent=False)
 
     @classmethod
     def count(cls, options: Hierarchical, examples: Sequence[Example]) -> dict[str, list[str]]:
@@ -60,10 +56,9 @@ class TemplateGenerator(Writer[Hierarchical, Document]):
                 return None
             plan = Plan.of(plan.table, [Message("", (s.record for s in example.template.slots if s.record))])
         grid = Grid.of(plan, self.options.domain)
-        positions = {record: position for position, record in enumerate(grid.records)}
         messages = [
             [
-                positions.get(token.record, 0)
+                grid.positions.get(token.record, 0)
                 for token, number in zip(sentence.tokens, numbers[:-1], strict=False)
                 if isinstance(token, Slot) and token.record and number != UNKNOWN
             ]

@@ -18,7 +18,7 @@ Shape: TypeAlias = tuple[str, ...]
 class Progress:
     def __init__(self, grid: Grid) -> None:
         self.grid, self.rows = grid, np.array(grid.rows)
-        self.positions = {record: position for position, record in enumerate(grid.records)}
+        self.positions = grid.positions
         self.is_name = np.array(grid.kinds) == ENTITY
         self.is_group = np.array([record.entity == record.group for record in grid.records])
         groups = {record.group: number for number, record in enumerate(grid.records, 1) if record.group is not None}

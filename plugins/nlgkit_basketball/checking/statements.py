@@ -15,14 +15,13 @@ from nlgkit_basketball.lexicon import TENS
 from nlgkit_basketball.mentions import NICKNAME, PLAYER, WORD, find_mentions
 from nlgkit_basketball.tokens import located
 
-PLAYER_LETTER, TEAM_LETTER, NUMBER_LETTER, DAY_LETTER = "PTND"
 _LONGEST_SPAN = 6
 _DECIMAL = re.compile(r"\d{1,3}\.\d{1,3}")
 
 
 @attrs.frozen
 class Item:
-    """A word or a mention. `symbol` is the word in lower case, or one of the four letters."""
+    """A word or a mention. `symbol` is the word in lower case, or P, T, N or D as in checks.toml."""
 
     symbol: str
     words: tuple[str, ...]
@@ -141,18 +140,18 @@ def _items(text: str, box: BoxScore) -> list[Item]:
         words = (part,) if isinstance(part, str) else part.words
         item = Item(words[0].lower(), words, tuple(next(remaining) for _ in words))
         if words[0] in game.WEEKDAYS:
-            item = attrs.evolve(item, symbol=DAY_LETTER)
+            item = attrs.evolve(item, symbol="D")
         elif isinstance(part, str):
             value = float(part) if _DECIMAL.fullmatch(part) else TENS.get(item.symbol)
-            item = item if value is None else attrs.evolve(item, symbol=NUMBER_LETTER, value=value)
+            item = item if value is None else attrs.evolve(item, symbol="N", value=value)
         elif part.value is not None:
-            item = attrs.evolve(item, symbol=NUMBER_LETTER, value=part.value)
+            item = attrs.evolve(item, symbol="N", value=part.value)
             tens = items[-2] if len(items) > 1 and items[-1].symbol == "-" and part.slot.form == WORD else None
             if tens and tens.words[0].lower() in TENS and tens.value:  # "twenty - five"
                 whole = [tens, items.pop(), item]
                 items.pop()
                 words, own = (tuple(x for each in whole for x in getattr(each, key)) for key in ("words", "spans"))
-                item = Item(NUMBER_LETTER, words, own, value=tens.value + part.value)
+                item = Item("N", words, own, value=tens.value + part.value)
         elif part.slot.kind == ENTITY:
             entities = tuple(record.entity for record in part.records)
             item = attrs.evolve(item, symbol="T" if entities[0] in box.teams else "P", entities=entities)
