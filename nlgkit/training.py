@@ -12,6 +12,7 @@ import attrs
 
 from nlgkit import registry as registries
 from nlgkit.component import Trainable, Training
+from nlgkit.coverage import report_coverage
 from nlgkit.domain import Domain
 from nlgkit.errors import ConfigError, NlgkitError, note, suggest
 from nlgkit.examples import examples_of, fingerprint, hold_out, with_texts
@@ -66,8 +67,7 @@ def train(
             held_out = with_texts(built, valid, texts, editor, limit)
         aligned_plans = recipe.get("train_on", "planner") == "alignment"
         examples, valid_examples = (examples_of(built, each, aligned_plans) for each in (tables, held_out))
-        slots = sum(len(example.valid) for example in examples)
-        note(f"{len(examples)} texts to train on, with {slots} slots; {len(valid_examples)} to validate on")
+        report_coverage(examples, valid_examples)
 
         begun = _begun_stages(folder, learners) if resume else {}
         share, digest = minutes and minutes / len(learners), fingerprint(tables)
