@@ -26,6 +26,8 @@ class RunState:
     step: int = 0
     seconds: float = 0.0
     clock_start: float = 0.0
+    step_seconds: float = 0.0
+    predictions: int = 0
     loss_sum: float = 0.0
     loss_count: int = 0
     best_loss: float | None = None

@@ -19,19 +19,20 @@ from nlgkit.files import write_file
 from nlgkit.neural import card
 from nlgkit.neural.checkpoint import CHECKPOINT, RunState
 from nlgkit.neural.network import Item, Network, Options, device_named, half_precision
+from nlgkit.neural.stepping import Stepper, fast_arithmetic
 from nlgkit.progress import progress
 
 METRICS = "metrics.jsonl"
 _CHECKPOINT_SECONDS = 60
 _WARM_UP_STEPS = 30
 _LAST_RATE = 0.03
-_LARGEST_GRADIENT = 1.0
+_STEPS_AHEAD = 25
 
 
 def train(kind: type[Network[Options, Item]], options: Options, job: Training) -> Mapping[str, Any]:
     """Train a new network, save its best weights in `job.folder`, and return the options that select them."""
     device = device_named(options.context.device)
-    with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
+    with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []), fast_arithmetic(device):
         torch.manual_seed(options.seed)
         network = kind(options, kind.count(options, job.examples)).to(device)
         _Run(network, job).fit()
@@ -52,7 +53,8 @@ class _Run(Generic[Options, Item]):
             raise InputError(f"the {self.title} finds nothing to learn: no text has a value of its table in it.")
         self.valid.sort(key=network.size)
         self.epoch_steps = math.ceil(len(self.items) / self.options.batch_size)
-        self.optimiser = torch.optim.Adam(network.parameters(), self.options.learning_rate, fused=True)
+        self.stepper = Stepper(network)
+        self.optimiser, self.ahead = self.stepper.optimiser, _STEPS_AHEAD if network.device.type == "cuda" else 1
         self.checkpoint = job.folder / CHECKPOINT
         identity = {
             "the component": self.options.name,
@@ -76,17 +78,21 @@ class _Run(Generic[Options, Item]):
             for batch in self._batches():
                 if self._share_done() >= 1 and state.step:
                     break
-                loss = self._step(batch)
+                self._step(batch)
                 state.seconds = time.monotonic() - started
-                show(self._share_done(), f"epoch {state.step / self.epoch_steps:.1f}, loss {loss:.3f}")
+                if state.step % self.ahead == 0:
+                    self._collect()
+                    show(self._share_done(), f"epoch {state.step / self.epoch_steps:.1f}")
                 if state.step % self.epoch_steps == 0:
                     self._validate()
                 if interrupted.is_set() or state.seconds - saved > _CHECKPOINT_SECONDS:
+                    self._collect()
                     state.save(self.checkpoint, self.network, self.optimiser)
                     saved = state.seconds
                 if interrupted.is_set():
                     note(f"{self.title}: saved at step {state.step}. Go on with --resume.")
                     raise KeyboardInterrupt
+            self._collect()
             if state.loss_count:
                 self._validate()
         self._save_model()
@@ -108,27 +114,29 @@ class _Run(Generic[Options, Item]):
             chance.shuffle(batches)
             yield from batches[skipped if epoch == first_epoch else 0 :]
 
-    def _step(self, batch: Sequence[Item]) -> float:
-        state = self.state
-        torch.manual_seed(self.options.seed * 1_000_003 + state.step + 1)
+    def _step(self, batch: Sequence[Item]) -> None:
+        state, began = self.state, time.perf_counter()
         warmth = min(1.0, (state.step + 1) / _WARM_UP_STEPS)
-        for group in self.optimiser.param_groups:
-            group["lr"] = self.options.learning_rate * warmth * max(_LAST_RATE, 1 - self._share_done())
-        self.optimiser.zero_grad()
-        total, count = self.network.train().loss(batch)
-        (total / count).backward()
-        norm = torch.nn.utils.clip_grad_norm_(self.network.parameters(), _LARGEST_GRADIENT)
-        if not math.isfinite(total.item() + norm.item()):
-            problem = f"the loss is not a number at step {state.step + 1}. The last good checkpoint, if any, is kept."
-            raise NlgkitError(f"{self.title}: {problem} Try a lower learning_rate, with --resume.")
-        self.optimiser.step()
+        rate = self.options.learning_rate * warmth * max(_LAST_RATE, 1 - self._share_done())
+        self.stepper.step(batch, self.options.seed * 1_000_003 + state.step + 1, rate)
         state.step += 1
-        state.loss_sum += total.item()
-        state.loss_count += count
-        return total.item() / count
+        state.step_seconds += time.perf_counter() - began
+
+    def _collect(self) -> None:
+        state, began = self.state, time.perf_counter()
+        results = self.stepper.collect()
+        state.step_seconds += time.perf_counter() - began
+        for step, (total, count, norm) in enumerate(results, state.step - len(results) + 1):
+            if not math.isfinite(total + norm):
+                problem = f"the loss is not a number at step {step}. The last good checkpoint, if any, is kept."
+                raise NlgkitError(f"{self.title}: {problem} Try a lower learning_rate, with --resume.")
+            state.loss_sum += total
+            state.loss_count += count
+            state.predictions += count
 
     @torch.no_grad()
     def _validate(self) -> None:
+        self._collect()
         state = self.state
         losses = [self.network.eval().loss(batch) for batch in _chunks(self.valid, 2 * self.options.batch_size)]
         loss = sum(total.item() for total, _ in losses) / sum(count for _, count in losses)
@@ -139,6 +147,8 @@ class _Run(Generic[Options, Item]):
             "epoch": round(state.step / self.epoch_steps, 2),
             "step": state.step,
             "seconds": round(state.seconds, 1),
+            "predictions": state.predictions,
+            "step_seconds": round(state.step_seconds, 4),
             "train_loss": round(state.loss_sum / state.loss_count, 4),
             "valid_loss": round(loss, 4),
             "best": best,
@@ -157,6 +167,8 @@ class _Run(Generic[Options, Item]):
         training = {
             "seconds": round(state.seconds),
             "epochs": round(state.step / self.epoch_steps, 2),
+            "predictions": state.predictions,
+            "step_seconds": round(state.step_seconds, 4),
             "valid_loss": state.best_loss,
             "parameters": sum(parameter.numel() for parameter in self.network.parameters()),
             "device": self.network.device.type,
