@@ -41,6 +41,15 @@ def spell(value: Value, form: str = "") -> str:
     return str(value)
 
 
+def names_and_figures(tokens: Sequence[object]) -> list[str]:
+    """A sentence's words that begin with a digit, or, after the first, look like names. "I" and "GB" do not."""
+    return [
+        word
+        for place, word in enumerate(tokens)
+        if isinstance(word, str) and (word[0].isdigit() or (place and word[0].isupper() and not word.isupper()))
+    ]
+
+
 def article(word: str) -> str:
     """The indefinite article, by the sound that a word or a number begins with."""
     return "an" if _VOWEL_SOUND.match(word) else "a"

@@ -12,7 +12,7 @@ REGISTRY = """
 version = 1
 
 [pipelines.orchard]
-domain = { use = "generic" }
+domain = { use = "generic", slots = "kind" }
 planner = { use = "all-records" }
 realizer = { use = "hierarchical", width = 32, embedding = 16, dropout = 0.0, learning_rate = 0.02, epochs = 12 }
 filler = { use = "delayed-copy", width = 32, embedding = 16, dropout = 0.0, learning_rate = 0.02, epochs = 12 }

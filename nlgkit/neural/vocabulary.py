@@ -48,7 +48,7 @@ class Vocabulary:
 
     def token(self, number: int) -> str | Slot:
         symbol = self._all[number]
-        kind, _, form = symbol.removeprefix(_SLOT).partition("|")
+        kind, _, form = symbol.removeprefix(_SLOT).rpartition("|")
         return Slot(kind, form) if symbol.startswith(_SLOT) else symbol
 
 

@@ -4,8 +4,9 @@ import nlgkit
 from nlgkit_basics.bleu import Bleu, RelexicalisedBleu, TemplateBleu
 from nlgkit_basics.edit_cost import EditCost
 from nlgkit_basics.fact_metrics import ContentOrdering, ContentSelection, RelationGeneration, Repetition
+from nlgkit_basics.generic import Generic
 from nlgkit_basics.slot_accuracy import SlotAccuracy
-from nlgkit_basics.stages import AllRecords, Bound, Generic
+from nlgkit_basics.stages import AllRecords, Bound
 from nlgkit_basics.table_reader import TableReader
 
 

@@ -1,7 +1,7 @@
-"""BLEU through sacrebleu, on texts that the domain has tokenised alike."""
+"""BLEU through sacrebleu, on outputs and references that are tokenised alike."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import attrs
 
@@ -11,17 +11,16 @@ _ORDER = 4
 
 
 @attrs.frozen
-class Bleu(nlgkit.Metric):
-    """Corpus BLEU on the texts as written."""
-
-    name = "bleu"
-    titles: ClassVar[Mapping[str, str]] = {"bleu": "BLEU"}
+class _Bleu(nlgkit.Metric):
     needs_references = True
 
     lowercase: bool = nlgkit.option(False, "Ignore letter case.")
 
     def tokens(self, corpus: nlgkit.Corpus) -> Sequence[Sequence[str]]:
-        return corpus.tokens
+        raise NotImplementedError
+
+    def tokenisation(self) -> str:
+        return f"tok:none|pretok:{getattr(self.domain, 'name', 'generic')}"
 
     def counts(self, outputs: nlgkit.Outputs) -> list[list[float]]:
         scorer, counts = self._scorer(), list[list[float]]()
@@ -43,8 +42,8 @@ class Bleu(nlgkit.Metric):
     def signature(self, outputs: nlgkit.Outputs) -> str:
         import sacrebleu
 
-        tokens, case = getattr(self.domain, "name", "generic"), "lc" if self.lowercase else "mixed"
-        settings = f"nrefs:{len(outputs.references)}|case:{case}|tok:none|pretok:{tokens}|smooth:exp"
+        case = "lc" if self.lowercase else "mixed"
+        settings = f"nrefs:{len(outputs.references)}|case:{case}|{self.tokenisation()}|smooth:exp"
         return f"{self.name}|{settings}|sacrebleu:{sacrebleu.__version__}"
 
     def _scorer(self) -> Any:
@@ -55,7 +54,29 @@ class Bleu(nlgkit.Metric):
 
 
 @attrs.frozen
-class RelexicalisedBleu(Bleu):
+class Bleu(_Bleu):
+    """Corpus BLEU on the texts as written."""
+
+    name = "bleu"
+    titles: ClassVar[Mapping[str, str]] = {"bleu": "BLEU"}
+
+    tokeniser: Literal["domain", "13a"] = nlgkit.option(
+        "domain", "What splits the texts: the domain, or sacreBLEU's default, as most published E2E figures use."
+    )
+
+    def tokens(self, corpus: nlgkit.Corpus) -> Sequence[Sequence[str]]:
+        if self.tokeniser == "domain":
+            return corpus.tokens
+        from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
+
+        return [line.split() for line in map(Tokenizer13a(), corpus.texts)]
+
+    def tokenisation(self) -> str:
+        return super().tokenisation() if self.tokeniser == "domain" else "tok:13a"
+
+
+@attrs.frozen
+class RelexicalisedBleu(_Bleu):
     """Corpus BLEU after each entity is given one name in outputs and references, as in Li and Wan's Table 2."""
 
     name = "relexicalised-bleu"
@@ -66,7 +87,7 @@ class RelexicalisedBleu(Bleu):
 
 
 @attrs.frozen
-class TemplateBleu(Bleu):
+class TemplateBleu(_Bleu):
     """Corpus BLEU with a placeholder for each name and number, as in Li and Wan's Table 3."""
 
     name = "template-bleu"

@@ -1,15 +1,8 @@
-"""The domain, planner and filler that make no choices."""
+"""The planner and filler that make no choices."""
 
 import attrs
 
 import nlgkit
-
-
-@attrs.frozen
-class Generic(nlgkit.Domain):
-    """Any table: values are written as they stand, and found in texts word for word."""
-
-    name = "generic"
 
 
 @attrs.frozen
