@@ -1,7 +1,8 @@
 """What nlgkit tells people: errors that stop the work, and warnings and notes that do not."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 log = logging.getLogger("nlgkit")
 
@@ -30,6 +31,22 @@ def warn(message: str) -> None:
 def note(message: str) -> None:
     """Report something worth knowing, through the `nlgkit` logger at level INFO."""
     log.info("%s", message)
+
+
+@contextmanager
+def withheld() -> Iterator[list[tuple[int, str]]]:
+    """Keep warnings and notes from being reported, and collect their levels and messages."""
+    kept: list[tuple[int, str]] = []
+
+    def keep(record: logging.LogRecord) -> bool:
+        kept.append((record.levelno, record.getMessage()))
+        return False
+
+    log.filters.insert(0, keep)  # the innermost block takes the message
+    try:
+        yield kept
+    finally:
+        log.removeFilter(keep)
 
 
 def suggest(name: str, choices: Iterable[str]) -> str:

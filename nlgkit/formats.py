@@ -1,39 +1,73 @@
 """The output formats of `generate`."""
 
+import itertools
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import attrs
 import cattrs
 
 from nlgkit.domain import Domain
 from nlgkit.errors import ConfigError
+from nlgkit.skipping import Skipped, id_of
 from nlgkit.values import Message, Plan, Record, Sentence, Slot, Template, Text, Time, Value
 
 Format = Literal["text", "tokens", "jsonl", "html"]
+Result = Plan | Template | Text | Skipped
+
+_CHECKED_AT_ONCE = 128
 
 
-def formatted(results: Iterable[Plan | Template | Text], format: Format, domain: Domain) -> Iterator[str]:
+class Piece(NamedTuple):
+    """One item's part of an output file. It has an `error` if the item was skipped."""
+
+    id: str
+    content: str
+    error: str | None = None
+
+
+def formatted(results: Iterable[Result], format: Format, domain: Domain) -> Iterator[str]:
     """The pieces of an output file, in order."""
+    remaining, size = iter(results), _CHECKED_AT_ONCE if format == "html" else 1
+    batches = iter(lambda: list(itertools.islice(remaining, size)), [])
+    return assembled((piece for batch in batches for piece in pieces_of(batch, format, domain)), format)
+
+
+def pieces_of(results: Sequence[Result], format: Format, domain: Domain) -> list[Piece]:
+    contents = _articles(results, domain) if format == "html" else [_line(each, format) for each in results]
+    return [
+        Piece(id_of(result), content, result.error if isinstance(result, Skipped) else None)
+        for result, content in zip(results, contents, strict=True)
+    ]
+
+
+def assembled(pieces: Iterable[Piece], format: Format) -> Iterator[str]:
     if format == "html":
-        from nlgkit.report import texts_page
+        from nlgkit.report.texts import page_of
 
-        yield texts_page([_finished(result) for result in results], domain)
-        return
-    for position, result in enumerate(results):
-        if format == "jsonl":
-            yield json.dumps(as_json(result), ensure_ascii=False) + "\n"
-        elif format == "tokens":
-            yield as_tokens(result) + "\n"
-        else:
-            yield ("\n" if position else "") + as_text(result) + "\n"
+        return page_of((piece.id, piece.content) for piece in pieces)
+    return ("\n" * bool(place and format == "text") + piece.content + "\n" for place, piece in enumerate(pieces))
 
 
-def as_text(result: Plan | Template | Text) -> str:
+def _line(result: Result, format: Format) -> str:
+    if format == "jsonl":
+        return json.dumps(as_json(result), ensure_ascii=False)
+    return as_tokens(result) if format == "tokens" else as_text(result)
+
+
+def _articles(results: Sequence[Result], domain: Domain) -> list[str]:
+    from nlgkit.report.texts import articles
+
+    return articles([each if isinstance(each, Skipped) else _finished(each) for each in results], domain)
+
+
+def as_text(result: Result) -> str:
     """A text as it would be published; a plan or a template with one message or sentence a line."""
+    if isinstance(result, Skipped):
+        return f"[{' '.join(str(result).split())}]"
     if isinstance(result, Text):
         return result.text
     lines = [f"# {result.table.id}"]
@@ -42,14 +76,21 @@ def as_text(result: Plan | Template | Text) -> str:
     return "\n".join(lines)
 
 
-def as_tokens(result: Plan | Template | Text) -> str:
+def as_tokens(result: Result) -> str:
+    """One line, though a cell have several: a second would shift all that follow."""
+    if isinstance(result, Skipped):
+        return ""
     if isinstance(result, Plan):
-        return " | ".join(map(_message_line, result.messages))
-    return " ".join(result.tokens if isinstance(result, Text) else map(str, result.sentences))
+        line = " | ".join(map(_message_line, result.messages))
+    else:
+        line = " ".join(result.tokens if isinstance(result, Text) else map(str, result.sentences))
+    return " ".join(line.splitlines())
 
 
-def as_json(result: Plan | Template | Text) -> dict[str, Any]:
+def as_json(result: Result) -> dict[str, Any]:
     """One line of the jsonl format."""
+    if isinstance(result, Skipped):
+        return {"id": result.id, "error": result.error}
     if isinstance(result, Text):
         spans = [{"start": span.start, "end": span.end, "record": _record(span.record)} for span in result.spans]
         origins = {"origins": dict(result.origins)} if result.origins else {}

@@ -8,14 +8,21 @@ from contextlib import contextmanager
 
 import attrs
 
+from nlgkit import limits
 from nlgkit.component import Context
 from nlgkit.discovery import Plugins
 from nlgkit.domain import Domain
 from nlgkit.errors import InputError
 from nlgkit.inputs import Input
+from nlgkit.preparing import prepared_or_skipped
 from nlgkit.references import with_references
+from nlgkit.skipping import FAULTS, Skipped
 from nlgkit.stages import Reader
 from nlgkit.values import Table
+
+
+class _NoDataError(InputError):
+    pass
 
 
 @attrs.frozen
@@ -28,27 +35,53 @@ class Loader:
 
     def read(self, *inputs: object, limit: int | None = None, texts: object = None) -> Iterator[Table]:
         with self.plugins.blaming(self.domain, name_of(list(inputs))):
-            tables = self.domain.prepare(table for given in _each(inputs) for table in self._read(given))
+            tables = self.domain.prepare(table for given in _each(inputs) for table in self.unprepared(given))
             if texts is not None:
                 tables = with_references(tables, (each for each in _each([texts]) if isinstance(each, Input)))
             yield from itertools.islice(tables, limit)
+
+    def read_or_skip(self, *inputs: object, limit: int | None = None) -> Iterator[Table | Skipped]:
+        """Like `read`, with a `Skipped` in the place of each item, or file, that the reader or the domain refuses."""
+
+        def prepare(tables: Iterable[Table]) -> Iterator[Table]:
+            with self.plugins.blaming(self.domain, name_of(list(inputs))):
+                yield from self.domain.prepare(tables)
+
+        items = (item for given in _each(inputs) for item in self._unprepared_or_skipped(given))
+        return itertools.islice(prepared_or_skipped(prepare, items), limit)
 
     def usual_domain(self, *inputs: object) -> str | None:
         """The name of the domain that goes with the first input's format."""
         first = next(_each(inputs))
         return None if isinstance(first, Table) else self._recognise(first).usual_domain
 
-    def _read(self, input: Input | Table) -> Iterator[Table]:
+    def unprepared(self, input: Input | Table) -> Iterator[Table]:
+        """One input's tables, as its reader gives them."""
         if isinstance(input, Table):
-            yield input
+            yield _within_limits(input, input.id)
             return
-        reader = self.reader or self._recognise(input)
+        reader, empty = self.reader or self._recognise(input), True
         with self.plugins.blaming(reader, input.name):
-            tables = iter(reader.read(input))
-            if (first := next(tables, None)) is None:
-                raise InputError(f"{input.name}: holds no data.")
-            yield first
-            yield from tables
+            for table in reader.read(input):
+                empty = False
+                with input.item(table.id):
+                    yield _within_limits(table, f"{input.name}, {table.id}")
+        if empty:
+            raise _NoDataError(f"{input.name}: holds no data.")
+
+    def _unprepared_or_skipped(self, given: Input | Table) -> Iterator[Table | Skipped]:
+        skipped: list[Skipped] = []
+        if isinstance(given, Input):
+            given = attrs.evolve(given, on_skip=lambda id, error: skipped.append(Skipped(id, str(error))))
+        try:
+            for table in self.unprepared(given):
+                yield from skipped
+                skipped.clear()
+                yield table
+        except FAULTS as error:
+            if not (skipped and isinstance(error, _NoDataError)):
+                skipped.append(Skipped(given.id if isinstance(given, Table) else given.stem, str(error)))
+        yield from skipped
 
     def _recognise(self, input: Input) -> Reader:
         if input.path is not None and not input.head.strip():
@@ -68,6 +101,13 @@ class Loader:
             problem = f"could be read by {' or '.join(names)}" if names else "is in no format that a reader recognises"
             raise InputError(f"{input.name}: {problem}. Choose one with --set reader.use=NAME.")
         return readers[names[0]]
+
+
+def _within_limits(table: Table, place: str) -> Table:
+    limits.check_records(len(table.records), place)
+    for reference in table.references:
+        limits.check_text(reference.text, place)
+    return table
 
 
 def _each(inputs: Iterable[object]) -> Iterator[Input | Table]:

@@ -7,13 +7,17 @@ from typing import Any, Literal, Self, TypeVar, overload
 
 import attrs
 
+from nlgkit import limits
 from nlgkit.component import Component, Context, Training
 from nlgkit.discovery import Plugins
 from nlgkit.domain import Domain
+from nlgkit.formats import Format, Piece, pieces_of
 from nlgkit.loading import Loader
+from nlgkit.neural.component import Neural
 from nlgkit.recipe import STAGES, Overrides, Recipe
 from nlgkit.registry import Registry
 from nlgkit.revision import fill_checked
+from nlgkit.skipping import Skipped, id_of, naming_failure, skipping_failures
 from nlgkit.stages import Filler, Planner, Reader, Realizer
 from nlgkit.values import Example, Plan, Reference, Table, Template, Text
 
@@ -22,6 +26,7 @@ Result = TypeVar("Result", Plan, Template, Text)
 Stage = Literal["plan", "template", "text"]
 
 BATCH_SIZE = 128
+_SMALL_BATCH_SIZE = 16
 
 
 @attrs.frozen
@@ -53,30 +58,73 @@ class Pipeline:
             parts[part] = recipe.build(part, plugins, context)
         return cls(recipe.name, check=recipe.get("check", False), plugins=plugins, **parts)
 
-    def generate(self, *inputs: object, limit: int | None = None) -> list[Text]:
-        """One text for each table in the inputs."""
-        return list(self.stream(*inputs, limit=limit))
+    @overload
+    def generate(self, *inputs: object, limit: int | None = None, keep_going: Literal[False] = False) -> list[Text]: ...
+    @overload
+    def generate(self, *inputs: object, limit: int | None = None, keep_going: bool) -> list[Text | Skipped]: ...
+    def generate(self, *inputs: object, limit: int | None = None, keep_going: bool = False) -> list[Any]:
+        """One text for each table in the inputs. With `keep_going`, a bad item gives a `Skipped` and not an error."""
+        return list(self.stream(*inputs, limit=limit, keep_going=keep_going))
 
     @overload
     def stream(self, *inputs: object, limit: int | None = None, stage: Literal["text"] = "text") -> Iterator[Text]: ...
     @overload
     def stream(self, *inputs: object, limit: int | None = None, stage: Stage) -> Iterator[Plan | Template | Text]: ...
+    @overload
     def stream(
-        self, *inputs: object, limit: int | None = None, stage: Stage = "text"
-    ) -> Iterator[Plan | Template | Text]:
+        self, *inputs: object, limit: int | None = None, stage: Stage = "text", keep_going: bool
+    ) -> Iterator[Plan | Template | Text | Skipped]: ...
+    def stream(
+        self, *inputs: object, limit: int | None = None, stage: Stage = "text", keep_going: bool = False
+    ) -> Iterator[Plan | Template | Text | Skipped]:
         """Like `generate`, but a batch at a time as the inputs are read; `stage` stops at the plan or the template."""
-        return self.run(self.read(*inputs, limit=limit), stage)
+        read = self.loader.read_or_skip if keep_going else self.read
+        return self.run(read(*inputs, limit=limit), stage, keep_going=keep_going)
 
-    def run(self, tables: Iterable[Table], stage: Stage = "text") -> Iterator[Any]:
+    def run(
+        self, tables: Iterable[Table | Skipped], stage: Stage = "text", *, keep_going: bool = False
+    ) -> Iterator[Any]:
         """Like `stream`, for tables that `read` has prepared already."""
-        remaining = iter(tables)
-        while batch := list(itertools.islice(remaining, BATCH_SIZE)):
-            plans = self.plan(batch)
-            if stage == "plan":
-                yield from plans
-            else:
-                templates = self.realize(plans)
-                yield from templates if stage == "template" else self.fill(templates)
+        remaining, size = iter(tables), self.batch_size
+        while results := self.run_batch(list(itertools.islice(remaining, size)), stage, keep_going=keep_going):
+            yield from results
+            del results  # or two batches are in memory at once
+
+    def run_batch(
+        self, tables: Sequence[Table | Skipped], stage: Stage = "text", *, keep_going: bool = False
+    ) -> list[Any]:
+        """Like `run`, for one batch."""
+        attempt: Any = skipping_failures if keep_going else naming_failure
+        works = {"plan": self._plan, "template": self._realize, "text": self._fill}
+        items: list[Any] = self._blind(tables)
+        for made, work in works.items():
+            items = attempt(work, items) if items else []
+            if made == stage:
+                break
+        return items
+
+    def pieces(
+        self, tables: Sequence[Table | Skipped], format: Format, stage: Stage = "text", *, keep_going: bool = False
+    ) -> list[Piece]:
+        """One batch's parts of an output file. A page has the domain check and plot each text, which may fail too."""
+
+        def work(results: Sequence[Any]) -> list[Piece]:
+            with self.plugins.blaming(self.domain, _span(results)):
+                return pieces_of(results, format, self.domain)
+
+        results = self.run_batch(tables, stage, keep_going=keep_going)
+        made = skipping_failures(work, results) if keep_going else naming_failure(work, results)
+        return [work([each])[0] if isinstance(each, Skipped) else each for each in made]
+
+    @property
+    def batch_size(self) -> int:
+        """Large batches cost memory, and repay it only to a stage, or a check, that takes a batch at once."""
+        methods = [
+            (type(self.planner).plan_batch, Planner.plan_batch),
+            (type(self.realizer).realize_batch, Realizer.realize_batch),
+            (type(self.filler).fill_batch, Filler.fill_batch),
+        ]
+        return BATCH_SIZE if self.check or any(own is not usual for own, usual in methods) else _SMALL_BATCH_SIZE
 
     def read(self, *inputs: object, limit: int | None = None, texts: object = None) -> Iterator[Table]:
         """The inputs' tables, prepared by the domain, with their own reference texts or those in the table `texts`."""
@@ -88,17 +136,13 @@ class Pipeline:
 
     def plan(self, tables: Sequence[Table]) -> list[Plan]:
         """Reference texts are taken away here, so that no stage can see one."""
-        blind = [attrs.evolve(table, references=()) if table.references else table for table in tables]
-        self.plugins.observe("table", blind)
-        return self._stage(self.planner, self.planner.plan_batch, blind, Plan)
+        return naming_failure(self._plan, self._blind(tables))
 
     def realize(self, plans: Sequence[Plan]) -> list[Template]:
-        return self._stage(self.realizer, self.realizer.realize_batch, plans, Template)
+        return naming_failure(self._realize, plans)
 
     def fill(self, templates: Sequence[Template]) -> list[Text]:
-        texts = fill_checked(self, templates) if self.check else self.fill_unchecked(templates)
-        self.plugins.observe("text", texts)
-        return texts
+        return naming_failure(self._fill, templates)
 
     def fill_unchecked(self, templates: Sequence[Template]) -> list[Text]:
         return self._stage(self.filler, self.filler.fill_batch, templates, Text)
@@ -109,20 +153,55 @@ class Pipeline:
 
     def train_stage(self, stage: str, job: Training) -> Mapping[str, Any]:
         component = getattr(self, stage)
+        for example in (*job.examples, *job.valid):
+            _check_size(component, example.plan.table if stage == "planner" else example.plan)
         with self.plugins.blaming(component, "the training data"):
             return dict(component.train(job))
+
+    def _blind(self, tables: Sequence[Table | Skipped]) -> list[Any]:
+        blind = [attrs.evolve(t, references=()) if isinstance(t, Table) and t.references else t for t in tables]
+        self.plugins.observe("table", [table for table in blind if isinstance(table, Table)])
+        return blind
+
+    def _plan(self, tables: Sequence[Table]) -> list[Plan]:
+        return self._stage(self.planner, self.planner.plan_batch, tables, Plan)
+
+    def _realize(self, plans: Sequence[Plan]) -> list[Template]:
+        return self._stage(self.realizer, self.realizer.realize_batch, plans, Template)
+
+    def _fill(self, templates: Sequence[Template]) -> list[Text]:
+        texts = fill_checked(self, templates) if self.check else self.fill_unchecked(templates)
+        self.plugins.observe("text", texts)
+        return texts
 
     def _stage(
         self, stage: Component, method: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], makes: type
     ) -> list[Result]:
-        ids = [(item if isinstance(item, Table) else item.table).id for item in items]
-        with self.plugins.blaming(stage, " to ".join(dict.fromkeys(ids[:1] + ids[-1:]))):
+        for item in items:
+            _check_size(stage, item)
+        with self.plugins.blaming(stage, _span(items)):
             results = method(items)
             if len(results) != len(items) or not all(isinstance(result, makes) for result in results):
                 raise TypeError(f"it must return one {makes.__name__} for each item")
         if makes is not Text:  # a text is observed once it is final
             self.plugins.observe(makes.__name__.lower(), results)
         return results
+
+
+def _span(items: Sequence[Any]) -> str:
+    return " to ".join(dict.fromkeys(map(id_of, [*items[:1], *items[-1:]])))
+
+
+def _check_size(stage: Component, item: Table | Plan | Template) -> None:
+    """A network reads all of a table if it plans, and otherwise only what was planned."""
+    if not isinstance(stage, Neural):
+        return
+    given = item.plan if isinstance(item, Template) else item
+    count = len(given.records) if isinstance(given, Table) else sum(len(each.records) for each in given.messages)
+    if count > limits.NEURAL_RECORDS:
+        what = f'records for the neural {stage.kind} "{stage.name}"'
+        advice = "Divide the table, or use a rule-based planner that selects fewer."
+        limits.within(len(given.records), limits.NEURAL_RECORDS, what, id_of(item), advice)
 
 
 def load(

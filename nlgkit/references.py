@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
+from nlgkit import limits
 from nlgkit.errors import InputError
 from nlgkit.inputs import Input
 from nlgkit.tables import read_sheet
@@ -34,7 +35,8 @@ def written_texts(input: Input) -> Iterator[Written]:
             continue
         if not row["id"]:
             raise InputError(f"{Source(input.name, number, 'id')}: is empty, so the text belongs to no table.")
-        yield Written(row["id"], row["field"] or BODY, row["text"], row["editor"])
+        text = limits.check_text(row["text"], Source(input.name, number, "text"))
+        yield Written(row["id"], row["field"] or BODY, text, row["editor"])
 
 
 def with_references(tables: Iterable[Table], inputs: Iterable[Input]) -> Iterator[Table]:

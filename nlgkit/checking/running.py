@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from nlgkit import limits
 from nlgkit.checking.checked import Checked
 from nlgkit.domain import Domain
 from nlgkit.errors import InputError
@@ -54,11 +55,11 @@ def _texts(
             raise InputError(f"{path}: the file is empty.")
         is_table = path.suffix in (".json", ".jsonl", ".tsv") or input.head.lstrip().startswith("{")
         if len(tables) == 1 and not limited and not is_table:
-            return [input.text()]
+            return [limits.check_text(input.text(), path)]
         blocks = re.split(r"\n\s*\n", input.text().strip())
         if not is_table and BODY not in domain.sections(blocks[0]) and "\n" in blocks[0]:
             # As generate writes them: each text is several lines, with an empty one before the next.
-            return [output.text for output in given_outputs("texts", blocks, tables, limited)]
+            return [output.text for output in given_outputs(str(path), blocks, tables, limited)]
         return [output.text for output in given_outputs("texts", path, tables, limited)]
     listed = [texts] if isinstance(texts, str) else texts
     return [output.text for output in given_outputs("texts", listed, tables, limited)]

@@ -4,11 +4,16 @@ import atexit
 import gc
 import logging
 import sys
+from collections import OrderedDict
 
 import typer
 
 from nlgkit.cli import check, compare, demo, generate, pipelines, plugins, postedit, review, train
+from nlgkit.cli.output import say
 from nlgkit.errors import NlgkitError, log
+
+_REMEMBERED = 4096
+"""Messages. A long run may have one for every item."""
 
 app = typer.Typer(
     help="Turn tables into text, with every name and number traced to its cell.",
@@ -34,13 +39,16 @@ class _Messages(logging.Handler):
 
     def __init__(self) -> None:
         super().__init__()
-        self.said: set[str] = set()
+        self.said: OrderedDict[str, None] = OrderedDict()
 
     def emit(self, record: logging.LogRecord) -> None:
         message = ("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage()
         if message not in self.said:
-            self.said.add(message)
-            print(message, file=sys.stderr)
+            say(message)
+        self.said[message] = None
+        self.said.move_to_end(message)
+        if len(self.said) > _REMEMBERED:
+            self.said.popitem(last=False)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -54,7 +62,7 @@ def main(arguments: list[str] | None = None) -> None:
     except NlgkitError as error:
         if "--debug" in arguments:
             raise
-        print(f"error: {error}", file=sys.stderr)
+        say(f"error: {error}")
         sys.exit(2)
     finally:
         log.removeHandler(handler)

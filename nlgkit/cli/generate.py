@@ -1,14 +1,20 @@
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from nlgkit.cli.arguments import Device, Limit, Output, RegistryFile, Settings
-from nlgkit.cli.output import emit, keep_inputs
-from nlgkit.formats import Format, formatted
+from nlgkit.cli.output import emit, keep_inputs, say
+from nlgkit.errors import NlgkitError, warn
+from nlgkit.formats import Format, Piece, assembled
 from nlgkit.pipeline import Stage, load
+from nlgkit.processes import Group
 from nlgkit.progress import progress
+from nlgkit.sharding import Shards
+from nlgkit.skipping import Skipped
 
 
 def generate(
@@ -17,19 +23,53 @@ def generate(
     format: Annotated[Format, typer.Option("--format", "-f")] = "text",
     output: Output = None,
     stage: Annotated[Stage, typer.Option(help="Stop at the plan or the template, and show it.")] = "text",
+    keep_going: Annotated[
+        bool, typer.Option("--keep-going", help="Skip each bad item, keeping its place, and exit with 1 if any was.")
+    ] = False,
     registry: RegistryFile = None,
     settings: Settings = None,
     limit: Limit = None,
     device: Device = "auto",
 ) -> None:
     """Write a text for each table in the files."""
-    keep_inputs(files, output)
-    loaded = load(pipeline, registry=registry, set=settings or (), device=device)
-    emit(formatted(_counted(loaded.stream(*files, limit=limit, stage=stage)), format, loaded.domain), output)
+    counts = Counter[str]()
+    with Group.current().joined() as group:
+        shards = Shards(group)
+        try:
+            with shards.together():
+                keep_inputs(files, output)
+                loaded = load(pipeline, registry=registry, set=settings or (), device=device)
+                make = partial(loaded.pieces, format=format, stage=stage, keep_going=keep_going)
+                read = loaded.loader.read_or_skip if keep_going else loaded.read
+                pieces = _counted(shards.pieces(read(*files, limit=limit), make, loaded.batch_size), counts)
+                if group.leads:
+                    # No item can fail a run that keeps going, so its lines need not wait for the end.
+                    emit(assembled(_reported(pieces, counts), format), output, at_once=keep_going)
+                else:
+                    deque(pieces, maxlen=0)
+        except NlgkitError as error:
+            if group.size == 1:
+                raise
+            if group.local_rank == 0:
+                say(f"error: {error}")
+            shards.wait()
+            raise typer.Exit(2) from error
+    if counts["skipped"]:
+        raise typer.Exit(1)
 
 
-def _counted(results: Iterator[Any]) -> Iterator[Any]:
+def _counted(pieces: Iterable[Piece], counts: Counter[str]) -> Iterator[Piece]:
+    for piece in pieces:
+        counts["done" if piece.error is None else "skipped"] += 1
+        yield piece
+
+
+def _reported(pieces: Iterable[Piece], counts: Counter[str]) -> Iterator[Piece]:
     with progress("generating", bounded=False) as show:
-        for count, result in enumerate(results, 1):
-            show(0, f"{count} done")
-            yield result
+        for piece in pieces:
+            if piece.error is not None:
+                warn(str(Skipped(piece.id, piece.error)))
+            show(0, f"{counts['done']} done")
+            yield piece
+    if counts["skipped"]:
+        warn(f"skipped {counts['skipped']} of {counts.total()} items.")

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import attrs
 
-from nlgkit.errors import InputError
+from nlgkit import limits
+from nlgkit.errors import InputError, warn
 from nlgkit.inputs import Input
 from nlgkit.values import BODY
 
@@ -27,7 +28,10 @@ def read_outputs(path: Path, expected: int) -> list[Output]:
     input = Input.of(path)
     if input.head.lstrip().startswith("{") or path.suffix in (".json", ".jsonl"):
         return [_from_json(item, f"{path}, item {number}") for number, item in enumerate(input.json_items(), 1)]
-    lines = input.text().removesuffix("\n").split("\n")
+    text = input.text()
+    limits.within(text.count("\n"), limits.ROWS, "lines", path)
+    lines = text.removesuffix("\n").split("\n")
+    limits.within(text.count("\t"), limits.CELLS, "cells", path)
     while lines and not lines[-1].strip() and len(lines) != expected:
         lines.pop()
     tabs = {line.strip().count("\t") for line in lines}
@@ -37,6 +41,9 @@ def read_outputs(path: Path, expected: int) -> list[Output]:
 
 
 def _from_json(item: object, place: str) -> Output:
+    if isinstance(item, dict) and item.keys() == {"id", "error"}:
+        warn(f"{place}: generate skipped {item['id']}, so its text counts as empty.")
+        return Output({BODY: ""}, str(item["id"]))
     if not isinstance(item, dict) or not isinstance(item.get("text"), str):
         raise InputError(f'{place}: expected an object with a "text", as generate -f jsonl writes.')
     sections = item.get("sections")

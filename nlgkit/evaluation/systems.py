@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import attrs
 
+from nlgkit import limits
 from nlgkit.errors import ConfigError, InputError, note, suggest, warn
 from nlgkit.evaluation.output_files import Output, read_outputs
 from nlgkit.neural.card import ModelCard
@@ -89,6 +90,9 @@ def given_outputs(name: str, system: Path | Sequence[str], tables: Sequence[Tabl
     if len(outputs) < len(tables) or (len(outputs) > len(tables) and not limited):
         counts = f"has {len(outputs)} texts, but the data has {len(tables)} tables"
         raise InputError(f"{place}: {counts}. It needs one text a line for each table, in the same order.")
+    for number, output in enumerate(outputs, 1):
+        for text in output.text, " ".join(output.sections.values()):
+            limits.check_text(text, f"{place}, text {number}")
     by_id, ids = {output.id: output for output in outputs}, [table.id for table in tables]
     if len(set(ids)) == len(ids) and all(id in by_id for id in ids):
         return [by_id[id] for id in ids]

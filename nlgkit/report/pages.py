@@ -1,5 +1,6 @@
 """Rendering a page. Templates extend base.html, and take their parts from parts.html."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -24,3 +25,8 @@ def _environment() -> jinja2.Environment:
 def render(template: str, **values: object) -> str:
     """A page from a template in templates/. Every value is escaped."""
     return _environment().get_template(template).render(values)
+
+
+def stream(template: str, **values: object) -> Iterator[str]:
+    """The same, a piece at a time."""
+    return _environment().get_template(template).generate(values)

@@ -1,6 +1,8 @@
 """The page of `generate -f html`: each text beside its table."""
 
-from collections.abc import Iterator, Sequence
+import json
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
@@ -8,8 +10,9 @@ from nlgkit.component import FACTS
 from nlgkit.domain import Domain
 from nlgkit.report.grid import Grid
 from nlgkit.report.marks import Mark, finding_mark, span_marks
-from nlgkit.report.pages import render
+from nlgkit.report.pages import render, stream
 from nlgkit.report.plots import Plot
+from nlgkit.skipping import Skipped
 from nlgkit.values import ENTITY, Finding, Record, Text
 
 
@@ -33,10 +36,32 @@ class _Document:
 
 def texts_page(texts: Sequence[Text], domain: Domain) -> str:
     """One self-contained page, on which pointing at a name or a number lights up its cells."""
-    checked = FACTS in domain.provides
-    found = domain.check([text.text for text in texts], [text.table for text in texts]) if checked else None
-    documents = (_document(text, domain, found[number] if found else None) for number, text in enumerate(texts))
-    return render("texts.html", ids=[text.id for text in texts], documents=documents, checked=checked)
+    return "".join(page_of(zip([text.id for text in texts], articles(texts, domain), strict=True)))
+
+
+def articles(results: Sequence[Text | Skipped], domain: Domain) -> list[str]:
+    """Each one's part of the page."""
+    texts = [each for each in results if isinstance(each, Text)]
+    checked = texts and FACTS in domain.provides
+    found = iter(domain.check([text.text for text in texts], [text.table for text in texts]) if checked else ())
+    return [
+        render("text.html", document=_document(each, domain, next(found, None)))
+        if isinstance(each, Text)
+        else render("skipped.html", skipped=each)
+        for each in results
+    ]
+
+
+def page_of(articles: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """The page of some ids and articles. It opens with a list of the ids, so the articles wait on disk."""
+    ids, marked = [], False
+    with tempfile.SpooledTemporaryFile(max_size=1 << 20, mode="w+") as spool:
+        for id, article in articles:
+            ids.append(id)
+            marked = marked or any(f'<mark class="{css}"' in article for css in ("wrong", "repeated"))
+            spool.write(json.dumps(article) + "\n")
+        spool.seek(0)
+        yield from stream("texts.html", ids=ids, articles=map(json.loads, spool), marked=marked)
 
 
 def _document(text: Text, domain: Domain, findings: Sequence[Finding] | None) -> _Document:

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 import attrs
 
+from nlgkit import limits
 from nlgkit.errors import InputError
 from nlgkit.options import option
 from nlgkit.pipeline import Pipeline
@@ -62,6 +63,8 @@ class Desk:
     def save(self, document: str, edit: Edit) -> Save:
         if not edit.editor.strip():
             raise InputError("Fill in your name as the editor, and save again.")
+        for sections in edit.draft, edit.final:
+            limits.check_text(" ".join(sections.values()), self.documents[document].id)
         save = Save(
             **attrs.asdict(attrs.evolve(edit, revision=edit.revision + 1, editor=edit.editor.strip())),
             document=document,

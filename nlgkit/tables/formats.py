@@ -1,7 +1,6 @@
 """From a file, or data in memory, to rows of cells."""
 
 import csv
-import io
 import itertools
 import json
 import re
@@ -11,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, time, timedelta
 from typing import Any, NamedTuple, TypeAlias
 
+from nlgkit import limits
 from nlgkit.errors import InputError
 from nlgkit.inputs import Input
 
@@ -34,19 +34,30 @@ def read_rows(input: Input) -> dict[str, list[Row]]:
     """The rows that are not empty, by sheet. Only a workbook names its sheets. Keys and labels make a row 0."""
     sheets: Mapping[str, Iterable[tuple[int, Iterable[object]]]]
     if hasattr(input.data, "itertuples"):
+        limits.check_shape(len(input.data), len(input.data.columns), input.name)
         sheets = {"": _frame(input.data)}
     elif input.path is None or _JSON_START.match(input.head):
-        sheets = {"": _items(list(input.json_items()), input.name)}
+        sheets = {"": _items(_listed(input), input.name)}
     elif input.is_workbook:
-        sheets = _workbook(input)
+        sheets = {name: enumerate(rows, 1) for name, rows in input.sheets.items()}
     else:
-        sheets = {"": _delimited(input.text(), input.name)}
+        return {"": _delimited(input.text(), input.name)}
     return {name: _filled(rows) for name, rows in sheets.items()}
 
 
 def _filled(rows: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
     made = (Row(number, tuple(map(_cell, cells))) for number, cells in rows)
     return [row for row in made if row.cells.count(None) < len(row.cells)]
+
+
+def _listed(input: Input) -> list[Any]:
+    items, values = [], 0
+    for item in input.json_items():
+        items.append(item)
+        values += len(item) if isinstance(item, dict | list | tuple) else 1
+        if len(items) > limits.ROWS or values > limits.CELLS:
+            limits.check_shape(len(items), -(-values // len(items)), input.name)
+    return items
 
 
 def _cell(value: object) -> Cell:
@@ -76,6 +87,7 @@ def _items(items: Sequence[Any], name: str) -> Iterator[tuple[int, Iterable[obje
         lists = {key: value for key, value in items[0].items() if isinstance(value, list | tuple) and value}
         wrapped = [value for value in lists.values() if isinstance(value[0], Mapping)]
         shared = {key: value for key, value in items[0].items() if not isinstance(value, list | tuple | Mapping)}
+        limits.check_shape(max(map(len, lists.values()), default=0), len(shared) + len(lists), name)
         if len(wrapped) == 1:
             items = [{**shared, **item} if isinstance(item, Mapping) else item for item in wrapped[0]]
         elif len(lists) > 1 and len(lists) + len(shared) == len(items[0]):
@@ -84,6 +96,7 @@ def _items(items: Sequence[Any], name: str) -> Iterator[tuple[int, Iterable[obje
                 raise InputError(f"{name}: the columns differ in length: {lengths}.")
             items = [shared | dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
     if all(isinstance(item, list | tuple) for item in items):
+        limits.check_shape(len(items), max(map(len, items), default=0), name)
         yield from enumerate(items, 1)
         return
     for number, item in enumerate(items, 1):
@@ -91,6 +104,7 @@ def _items(items: Sequence[Any], name: str) -> Iterator[tuple[int, Iterable[obje
             raise InputError(f"{name}, row {number}: expected a row of named values, not {repr(item)[:40]}.")
     rows = [dict(_flattened(item)) for item in items]
     header = list(dict.fromkeys(key for row in rows for key in row))
+    limits.check_shape(len(rows), len(header), name)
     yield 0, header
     yield from ((number, map(row.get, header)) for number, row in enumerate(rows, 1))
 
@@ -103,43 +117,34 @@ def _flattened(item: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[s
             yield f"{prefix}{key}", value
 
 
-def _workbook(input: Input) -> dict[str, Iterable[tuple[int, Iterable[object]]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        with input.open() as file:
-            book = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
-    except CalamineError as error:
-        raise InputError(f"{input.name}: not a workbook that can be read: {error}.") from error
-    return {name: enumerate(rows, 1) for name, rows in sheets.items()}
-
-
-def _delimited(text: str, name: str) -> Iterator[tuple[int, Iterable[object]]]:
+def _delimited(text: str, name: str) -> list[Row]:
+    limits.within(text.count("\n"), limits.ROWS, "rows", name, "Split it.")
+    if len(text) > limits.CELLS:
+        limits.within(max(map(text.count, _SEPARATORS)), limits.CELLS, "cells", name, "Split it.")
     lines = [line + "\n" for line in text.replace("\0", "").split("\n")]
-    if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):
+    if declared := re.fullmatch(r'"?sep=([^"])"?\s*', lines[0], re.IGNORECASE):
         separator, lines[0] = declared[1], ""
+        limits.within(text.count(separator), limits.CELLS, "cells", name, "Split it.")
     else:
-        separator = max(_SEPARATORS, key=lambda each: _regularity(lines, each))
-    try:
-        return iter(_parsed(lines, separator, name))
-    except InputError:
-        if separator != "\t":
-            raise
-        # Programs that write tabs seldom escape quotation marks.
-        return enumerate((line.split("\t") for line in lines), 1)
-
-
-def _parsed(lines: Sequence[str], separator: str, name: str) -> list[tuple[int, Iterable[object]]]:
+        separator = max(_SEPARATORS, key=lambda each: _regularity(lines, each) if each in text else 0)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    rows: list[tuple[int, Iterable[object]]] = []
-    number = 1
+    rows: list[Row] = []
+    number, plain = 1, text.isascii()
     try:
         for cells in reader:
-            rows.append((number, cells))
+            if len(cells) > limits.COLUMNS:
+                raise limits.refusal(limits.COLUMNS, "columns", f"{name}, row {number}")
+            if any(read := tuple([cell.strip() or None for cell in cells] if plain else map(_cell, cells))):
+                rows.append(Row(number, read))
             number = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"{name}, row {number}: a quotation mark is unclosed or out of place ({error}).") from error
+        place, longest = f"{name}, row {number}", csv.field_size_limit()
+        if separator == "\t" and max(map(len, lines)) <= longest:
+            # Programs that write tabs seldom escape quotation marks.
+            return _filled(enumerate((line.split("\t") for line in lines), 1))
+        if "field limit" in str(error):
+            raise limits.refusal(longest, "characters in a cell", place, "Is a quotation mark unclosed?") from error
+        raise InputError(f"{place}: a quotation mark is unclosed or out of place ({error}).") from error
     return rows
 
 

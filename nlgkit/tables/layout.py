@@ -16,6 +16,7 @@ _TIME_NAMES: dict[Role, list[str]] = {
     "date": ["date", "day", "valid date", "forecast date"],
     "zone": ["zone", "time zone", "tz"],
 }
+_LONGEST_NAME = 300
 _ZONE_ENDINGS = ("utc", "gmt", "z", "local")
 
 
@@ -85,6 +86,8 @@ class Layout:
 
     def column(self, heading: str) -> Column:
         """What the column under a heading holds."""
+        if len(heading) > _LONGEST_NAME:  # prose, on which the search for a unit would take quadratic time
+            return Column("ignored" if self.columns else "value", heading)
         name, unit = _split(heading)
         for key, kept in ((heading, None), (name, unit)):
             if (new := self._renamed.get(plain_name(key))) is not None:

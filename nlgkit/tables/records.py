@@ -1,11 +1,13 @@
 """From a sheet to tables of records."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 
 import attrs
 
+from nlgkit import limits
 from nlgkit.errors import InputError, note, warn
 from nlgkit.tables import numbers
 from nlgkit.tables.formats import Cell, Row
@@ -16,10 +18,11 @@ from nlgkit.values import Record, Source, Table, Time, Value
 
 Reading = tuple[Value, str | None] | None
 """A cell's value and unit, or None where it is missing."""
+Item = Callable[[str], AbstractContextManager[object]]
 
 
-def tables_of(sheet: Sheet, layout: Layout, id: str) -> Iterator[Table]:
-    """A sheet's tables. `id` is for a table that no column names.
+def tables_of(sheet: Sheet, layout: Layout, id: str, item: Item = nullcontext) -> Iterator[Table]:
+    """A sheet's tables. `id` is for a table that no column names. With `Input.item`, a bad table can be skipped.
 
     Each table's metadata has its "file", its "number" in that file, and the layout's metadata columns; a timed
     one also has any "id", "entity" and "zone" that all its rows share.
@@ -31,14 +34,17 @@ def tables_of(sheet: Sheet, layout: Layout, id: str) -> Iterator[Table]:
     groups = reading.groups()
     for number, rows in enumerate(groups, 1):
         names = reading.names(rows[0])
-        name = " ".join(names.values()) or (f"{id}-{number}" if groups[1:] else id)
-        metadata: dict[str, Value] = {"file": sheet.file, "number": number, **reading.metadata(rows[0])}
-        if timeline is None:
-            yield Table(name, reading.entities(rows), metadata)
-            continue
-        timed, zone = timeline.read(rows)
-        metadata |= {key: value for key, value in (*names.items(), ("zone", zone)) if value}
-        yield Table(name, reading.series(timed, names.get("entity", name), timeline), metadata)
+        name = " ".join(names.values()) or (f"{id}-{number}" if len(groups) > 1 else id)
+        with item(name):
+            sheet.check(row.number for row in rows)
+            limits.check_records(len(rows) * len(reading.values), f"{sheet.file}, {name}")
+            metadata: dict[str, Value] = {"file": sheet.file, "number": number, **reading.metadata(rows[0])}
+            if timeline is None:
+                yield Table(name, reading.entities(rows), metadata)
+                continue
+            timed, zone = timeline.read(rows)
+            metadata |= {key: value for key, value in (*names.items(), ("zone", zone)) if value}
+            yield Table(name, reading.series(timed, names.get("entity", name), timeline), metadata)
 
 
 def _with_units(sheet: Sheet, layout: Layout) -> tuple[Sheet, list[Column]]:
@@ -102,16 +108,27 @@ class _SheetReading:
     def groups(self) -> list[list[Row]]:
         """The rows of each table. Where no column names the tables, their metadata tells them apart."""
         groups: dict[object, list[Row]] = {}
+        places, timed = list(self.keys.values()), self.layout.timed
+        self.sheet.check_keys(places or self._places("metadata"))
+        named: dict[tuple[Cell, ...], tuple[str, ...]] = {}
         for row in self.sheet.rows:
-            if self.layout.timed and not any(self._read(row, at) for at in self.values):
+            if timed and not self._has_values(row):
                 continue
-            for at in self.keys.values():
-                if row.cells[at] is None:
-                    raise InputError(f"{self._source(row, at)}: is empty, so the row belongs to no table.")
-            # "Rig A" and "rig  a" are one entity, but ids may differ only in case.
-            key = tuple(name.casefold() if role == "entity" else name for role, name in self.names(row).items())
+            if (key := named.get(cells := tuple([row.cells[at] for at in places]))) is None:
+                if None in cells:
+                    empty = self._source(row, places[cells.index(None)])
+                    raise InputError(f"{empty}: is empty, so the row belongs to no table.")
+                # "Rig A" and "rig  a" are one entity, but ids may differ only in case.
+                names = self.names(row).items()
+                key = named[cells] = tuple(name.casefold() if role == "entity" else name for role, name in names)
             groups.setdefault(key or tuple(self.metadata(row).values()), []).append(row)
         return list(groups.values())
+
+    def _has_values(self, row: Row) -> bool:
+        try:
+            return any(self._read(row, at) for at in self.values) or row.number in self.sheet.faults
+        except InputError:  # which is raised again for the row's own table
+            return True
 
     def names(self, row: Row) -> dict[Role, str]:
         return {role: " ".join(as_text(row.cells[at]).split()) for role, at in self.keys.items()}
@@ -183,11 +200,12 @@ class _SheetReading:
         return [record for own in records.values() for record in own]
 
     def _records(self, row: Row, entity: str, places: Sequence[int], time: Time | None = None) -> list[Record]:
-        return [
-            Record(entity, self.columns[at].name, read[0], time=time, unit=read[1], source=self._source(row, at))
-            for at in places
-            if (read := self._read(row, at))
-        ]
+        (number, cells), file, header, records = row, self.sheet.file, self.sheet.header, []
+        for at in places:
+            if read := self.known[at].get(cells[at]) or self._read(row, at):
+                source = Source(file, number, header[at])
+                records.append(Record(entity, self.columns[at].name, read[0], time=time, unit=read[1], source=source))
+        return records
 
     def _read(self, row: Row, place: int) -> Reading:
         cell, known = row.cells[place], self.known[place]

@@ -1,10 +1,11 @@
 """Finding the header among a file's rows, and the rows of data below it."""
 
 import statistics
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import attrs
 
+from nlgkit import limits
 from nlgkit.errors import InputError, note, suggest, warn
 from nlgkit.inputs import Input
 from nlgkit.tables.formats import Cell, Row, read_rows
@@ -16,32 +17,53 @@ _TITLE_ROWS = 50
 
 @attrs.frozen
 class Sheet:
-    """A header, and rows with one cell for each of its headings."""
+    """A header, and rows with one cell for each of its headings.
+
+    `faults` has the message for each row, by number, that a lenient reading cut short to fit.
+    """
 
     file: str
     header: tuple[str, ...]
     rows: tuple[Row, ...] = attrs.field(repr=False)
+    faults: Mapping[int, str] = attrs.field(factory=dict, repr=False)
 
     @classmethod
-    def of(cls, file: str, header: Row, rows: Sequence[Row]) -> "Sheet":
+    def of(cls, file: str, header: Row, rows: Sequence[Row], *, lenient: bool = False) -> "Sheet":
         """Fit rows to a header. Repeats of the header, comments and code fences are left out."""
         headings = [as_text(cell) for cell in header.cells]
         width = len(headings)
+        limits.check_shape(len(rows), width, file)
         named = max(index for index, heading in enumerate(headings, 1) if heading)
-        fitted, short = [], []
+        fitted, short, faults = [], [], {}
         for row in rows:
             if row.cells == header.cells or _is_remark(row):
                 continue
+            if len(row.cells) == width:
+                fitted.append(row)
+                continue
             if any(cell is not None for cell in row.cells[width:]):
                 problem = f"has {len(row.cells)} cells under {width} headings. Quote any value that holds the separator"
-                raise InputError(f"{Source(file, row.number)}: {problem}.")
+                faults[row.number] = f"{Source(file, row.number)}: {problem}."
+                if not lenient:
+                    raise InputError(faults[row.number])
             if 1 < len(row.cells) < named:
                 short.append(row.number)
             fitted.append(Row(row.number, (row.cells + (None,) * width)[:width]))
         if short:
             others = f", as do {len(short) - 1} more" if short[1:] else ""
             warn(f"{Source(file, short[0])}: has fewer cells than the header{others}. The last columns are left empty.")
-        return cls(file, tuple(headings), tuple(fitted))
+        return cls(file, tuple(headings), tuple(fitted), faults)
+
+    def check(self, numbers: Iterable[int]) -> None:
+        """Raise the first fault of some rows."""
+        for number in numbers if self.faults else ():
+            if number in self.faults:
+                raise InputError(self.faults[number])
+
+    def check_keys(self, places: Collection[int]) -> None:
+        """A stray separator moves the cells after it, so a faulty row shows its table only in its first columns."""
+        if max(places, default=0) >= max(len(places), 1):
+            self.check(self.faults)
 
     def named(self, required: Collection[str], optional: Collection[str] = ()) -> Iterator[tuple[int, dict[str, str]]]:
         """Each row's number, and its text in some columns, found by name whatever their case. Empty is ""."""
@@ -62,8 +84,11 @@ def as_text(cell: Cell) -> str:
     return "" if cell is None else str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
-def read_sheet(source: object, layout: Layout | None = None) -> Sheet:
-    """Read any table: a path, an `Input`, a list of rows or a DataFrame. A layout's names help to find the header."""
+def read_sheet(source: object, layout: Layout | None = None, *, lenient: bool = False) -> Sheet:
+    """Read any table: a path, an `Input`, a list of rows or a DataFrame. A layout's names help to find the header.
+
+    If `lenient`, a row with too many cells is no error yet: the caller must `check` each table's rows.
+    """
     input, layout = source if isinstance(source, Input) else Input.of(source), layout or Layout()
     sheets = {name: rows for name, rows in read_rows(input).items() if rows}
     if not sheets:
@@ -78,7 +103,7 @@ def read_sheet(source: object, layout: Layout | None = None) -> Sheet:
     _, start = _header(rows, layout)
     if not all(str(row.cells[0]).startswith("#") for row in rows[:start]):
         note(f"{input.name}: the header is row {rows[start].number}; what is above it is not read.")
-    return Sheet.of(input.name, rows[start], rows[start + 1 :])
+    return Sheet.of(input.name, rows[start], rows[start + 1 :], lenient=lenient)
 
 
 def _header(rows: Sequence[Row], layout: Layout) -> tuple[int, int]:

@@ -43,10 +43,11 @@ class Timeline:
         return timed, names.pop() if len(names) == 1 else None
 
     def _column(self, place: int) -> Mapping[Cell, Moment | ValueError]:
-        cells = {row.cells[place]: times.as_written(row.cells[place]) for row in self.sheet.rows}
+        cells = {cell: times.as_written(cell) for cell in dict.fromkeys(row.cells[place] for row in self.sheet.rows)}
         order = times.date_order(list(cells.values())) if self.layout.dates == "auto" else self.layout.dates
         bare = {cell: text for cell, text in cells.items() if isinstance(text, str) and re.fullmatch(r"\d{1,4}", text)}
-        if any(len(text) > 2 for text in bare.values()):  # 0000, 0030 and 0100, after a spreadsheet has had them
+        # 0000, 0030 and 0100, after a spreadsheet has had them
+        if any(len(text) > 2 and times.clock_time(text.zfill(4)) is not None for text in bare.values()):
             cells |= {cell: text.zfill(4) for cell, text in bare.items() if int(text) % 5 == 0}
         moments: dict[Cell, Moment | ValueError] = {}
         for cell, text in cells.items():

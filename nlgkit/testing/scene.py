@@ -124,7 +124,7 @@ class Scene:
 def _samples(loader: Loader, files: Sequence[Path]) -> Iterator[Table]:
     """The files that were named, or else those of the domain's samples that it can read."""
     for file in files:
-        yield from itertools.islice(loader._read(Input.of(file)), _TABLES_A_FILE)
+        yield from itertools.islice(loader.unprepared(Input.of(file)), _TABLES_A_FILE)
     for file in () if files else sample_files(type(loader.domain)):
         with contextlib.suppress(InputError):
             next(loader.read(file), None)

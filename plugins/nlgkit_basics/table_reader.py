@@ -34,4 +34,4 @@ class TableReader(nlgkit.Reader):
             key: value for key in ("dates", "decimal", "sheet") if (value := getattr(self, key)) not in ("auto", None)
         }
         layout = attrs.evolve(layout, renamed={**layout.renamed, **self.columns}, **chosen)
-        return tables_of(read_sheet(input, layout), layout, input.stem)
+        return tables_of(read_sheet(input, layout, lenient=True), layout, input.stem, input.item)

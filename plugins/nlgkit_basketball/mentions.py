@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import weakref
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -19,7 +20,7 @@ PRONOUN = "pronoun"
 DIGITS, WORD = "digits", "word"
 """The forms of a number slot."""
 
-_NAMING_TYPES = (game.TEAM_NAME, game.CITY, game.NICKNAME, game.PLAYER_NAME, game.WEEKDAY)
+_TEXTS_A_TABLE = 256
 _LONGEST_NAME = 6
 _NUMBERS = {word: value for value, word in enumerate(NUMBER_WORDS)}
 _MAY_COUNT = frozenset([*_NUMBERS, "a", "an"])
@@ -34,6 +35,9 @@ class Mention:
     words: tuple[str, ...]
     records: tuple[Record, ...] = ()
     value: int | None = None
+
+
+_remembered: dict[int, dict[str, Sequence[str | Mention]]] = {}
 
 
 def find_mentions(tokens: Sequence[str], table: Table) -> list[str | Mention]:
@@ -53,14 +57,15 @@ def find_mentions(tokens: Sequence[str], table: Table) -> list[str | Mention]:
 
 
 def remembered_mentions(tokens: Sequence[str], table: Table) -> Sequence[str | Mention]:
-    """For metrics, several of which read each text. The records may be the equal ones of another table."""
-    names = tuple(record for type in _NAMING_TYPES for record in table.of_type(type))
-    return _remembered(" ".join(tokens), names)
-
-
-@lru_cache(maxsize=1 << 13)
-def _remembered(text: str, names: tuple[Record, ...]) -> Sequence[str | Mention]:
-    return find_mentions(text.split(), Table("", names))
+    """For metrics and checks, which read each text several times. They are kept no longer than their table."""
+    if (known := _remembered.get(id(table))) is None:
+        known = _remembered[id(table)] = {}
+        weakref.finalize(table, _remembered.pop, id(table), None).atexit = False
+    if (found := known.get(text := " ".join(tokens))) is None:
+        if len(known) >= _TEXTS_A_TABLE:
+            known.clear()
+        found = known[text] = find_mentions(text.split(), table)
+    return found
 
 
 def uniform_name(record: Record, table: Table) -> str:

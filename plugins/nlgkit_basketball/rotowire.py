@@ -13,7 +13,8 @@ from nlgkit import Record, Source
 from nlgkit_basketball.game import CITY, DATE, GAME, NICKNAME, PLAYER_NAME, POSITION, SIDE
 from nlgkit_basketball.lexicon import COLUMNS
 
-_KEYS = re.compile(r'\s*(\[\s*)?\{.*"(box_score|home_line|vis_line|home_name|vis_name)"\s*:', re.DOTALL)
+_OPENING = re.compile(r"\A\s*(?:\[\s*)?\{|^\{", re.MULTILINE)  # the first line of JSON Lines may be broken
+_KEYS = re.compile(r'"(?:box_score|home_line|vis_line|home_name|vis_name)"\s*:')
 _MISSING = ("N/A", "", None)
 _SIDES = {"home": "home", "vis": "away"}
 _PLAYER_COLUMNS = [column for column in COLUMNS if not column.startswith("TEAM-")]
@@ -31,11 +32,14 @@ class Rotowire(nlgkit.Reader):
     usual_domain = "basketball"
 
     def recognises(self, input: nlgkit.Input) -> bool:
-        return bool(_KEYS.match(input.head))
+        return bool(_OPENING.search(input.head) and _KEYS.search(input.head))
 
     def read(self, input: nlgkit.Input) -> Iterator[nlgkit.Table]:
-        for number, game in enumerate(input.json_items(), 1):
-            yield _Game(game, input.name, number).table(f"{input.stem}-{number}")
+        for number, game in enumerate(input.json_stream(), 1):
+            with input.item(id := f"{input.stem}-{number}"):
+                if isinstance(game, nlgkit.InputError):
+                    raise game
+                yield _Game(game, input.name, number).table(id)
 
 
 @attrs.frozen

@@ -47,11 +47,15 @@ class BoxScoreSheet(nlgkit.Reader):
 
     def read(self, input: nlgkit.Input) -> Iterator[nlgkit.Table]:
         games: dict[str, list[Line]] = {}
-        id = input.stem
-        for line in self._lines(read_sheet(input, self._layout)):
+        id, sheet = input.stem, read_sheet(input, self._layout, lenient=True)
+        sheet.check_keys([at for at, name in enumerate(sheet.header) if self._layout.column(name).name == "game"])
+        for line in self._lines(sheet):
             id = line["game"].text if "game" in line else id
             games.setdefault(id, []).append(line)
-        return (self._table(id, lines, input.name) for id, lines in games.items())
+        for id, lines in games.items():
+            with input.item(id):
+                sheet.check(entry.source.row or 0 for line in lines for entry in line.values())
+                yield self._table(id, lines, input.name)
 
     @property
     def _layout(self) -> Layout:
@@ -76,6 +80,8 @@ class BoxScoreSheet(nlgkit.Reader):
             entries = {name: Entry.of(row.cells[place], sources[name]) for name, place in places.items()}
             if line := {name: entry for name, entry in entries.items() if entry}:
                 yield line
+            else:
+                sheet.check([row.number])
 
     def _table(self, id: str, lines: Sequence[Line], file: str) -> nlgkit.Table:
         squads: dict[str, Squad] = {}

@@ -18,6 +18,7 @@ _NUMBER = re.compile(r"(\d{1,4})(?:[.,]0+)?")
 _MINUTES = re.compile(r"(\d{1,3})(?::([0-5]\d)(?::00)?|[.,](\d+))\+?")
 _BLANK = re.compile(r"(?i)[-\u2013\u2014?.]*|n/?a|nan|null|none")
 _JERSEY = re.compile(r"(?i)^(?:#|no\.? ?)?\d{1,2}\b[ .:,)-]*|[ ,]*(?:#\d{1,2}|\(#?\d{1,2}\))$")
+_LONGEST_NAME = 200
 _SLASHED = re.compile(r"(\d{1,2})[./-](\d{1,2})[./-]\d{2,4}")
 
 
@@ -81,6 +82,8 @@ class Entry:
 
     def name(self) -> str:
         """Without a jersey number or a starter's star, and with the first name first."""
+        if len(self.text) > _LONGEST_NAME:
+            raise InputError(f"{self.source}: has {len(self.text):,} characters, so it is not a name.")
         name = _JERSEY.sub("", self.text.strip("* ")).strip("* ")
         last, comma, first = name.partition(", ")
         if not any(map(str.isalpha, name)):

@@ -57,7 +57,7 @@ def test_json_lines_are_given_before_a_later_bad_line_is_read(file):
     [
         (gzip.compress(b"[1, 2, 3]" * 50)[:-12], "damaged or cut short"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff\xfe" + b"\xff" * 99, "not text in any known encoding"),
-        (b"[" * 100_000, "nested too deeply"),
+        (b"[" * 100_000, "more than 100 levels of nesting"),
     ],
     ids=["gzip", "binary", "nesting"],
 )

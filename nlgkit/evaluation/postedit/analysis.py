@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import attrs
 
+from nlgkit import limits
 from nlgkit.domain import Domain
 from nlgkit.evaluation.postedit.alignment import Aligned, Edit, align_phrases
 from nlgkit.evaluation.postedit.cost import EditCost
@@ -31,6 +32,8 @@ class Compared:
     def of(cls, pair: Pair, domain: Domain) -> Self:
         drafts = domain.phrases(pair.draft)
         editeds = drafts if pair.edited == pair.draft else domain.phrases(pair.edited)
+        place = pair.id or f'the pair that starts "{pair.draft[:30] or pair.edited[:30]}"'
+        limits.within(max(len(drafts), len(editeds)), limits.PHRASES, "phrases in one text", place, "Divide it.")
         cost = EditCost.of(domain.edit_words(pair.draft), domain.edit_words(pair.edited))
         return cls(pair, align_phrases(drafts, editeds), cost)
 

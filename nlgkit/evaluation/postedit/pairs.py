@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
+from nlgkit import limits
 from nlgkit.errors import InputError, warn
 from nlgkit.inputs import Input
 from nlgkit.pipeline import Pipeline
 from nlgkit.references import Written, written_texts
 from nlgkit.review.store import approved_in, is_store
 from nlgkit.tables import read_sheet
-from nlgkit.values import BODY
+from nlgkit.values import BODY, Source
 
 
 @attrs.frozen
@@ -31,7 +32,11 @@ def read_pairs(input: Input) -> Iterator[Pair]:
     if is_store(input):
         yield from _reviewed(input)
         return
-    rows = [row for _, row in read_sheet(input).named(["draft", "edited"], ["id", "field", "editor"])]
+    rows = []
+    for number, row in read_sheet(input).named(["draft", "edited"], ["id", "field", "editor"]):
+        for column in "draft", "edited":
+            limits.check_text(row[column], Source(input.name, number, column))
+        rows.append(row)
     if not any(row["draft"] or row["edited"] for row in rows):
         raise InputError(f"{input.name}: has a header, but no drafts.")
     for row in rows:
@@ -43,6 +48,7 @@ def _reviewed(input: Input) -> Iterator[Pair]:
     for save in approved_in(input):
         for number, name in enumerate({**save.draft, **save.final}):
             texts = save.draft.get(name, ""), save.final.get(name, "")
+            limits.check_text(max(texts, key=len), f"{input.name}, {save.table.id}")
             # A document's time and reason go with its first field, so that they are counted once.
             once = (save.seconds, save.reason) if number == 0 else (0.0, "")
             yield Pair(*texts, save.table.id, "" if name == BODY else name, save.editor, save.domain, *once)

@@ -1,0 +1,82 @@
+"""Reading a workbook's cells.
+
+A few kilobytes can describe billions of cells, and calamine aborts its process when it cannot allocate them, so it
+runs in a process of its own, with limits on memory and time.
+"""
+
+import contextlib
+import importlib.util
+import io
+import json
+import subprocess
+import sys
+import tempfile
+import threading
+import zipfile
+from collections.abc import Callable, Iterable
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+from typing import Any
+
+from nlgkit import limits
+from nlgkit.errors import InputError
+
+_TAGGED: dict[str, Callable[[Any], object]] = {
+    "date": date.fromisoformat,
+    "datetime": datetime.fromisoformat,
+    "time": time.fromisoformat,
+    "timedelta": lambda parts: timedelta(*parts),
+}
+
+
+def read_workbook(content: bytes, name: str) -> dict[str, list[list[object]]]:
+    """Each sheet's rows, from its first, with "" for an empty cell."""
+    # What is wrong with a damaged archive is for calamine to say.
+    damage = (zipfile.BadZipFile, ValueError, NotImplementedError)
+    with contextlib.suppress(*damage), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        limits.check_size(sum(member.file_size for member in archive.infolist()), name)
+    with tempfile.TemporaryFile() as file:
+        file.write(content)
+        file.seek(0)
+        with subprocess.Popen(_command(), stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            timer = threading.Timer(limits.WORKBOOK_SECONDS, process.kill)
+            timer.start()
+            try:
+                assert process.stdout
+                output = process.stdout
+                sheets = _sheets(iter(lambda: output.readline(limits.FILE_BYTES + 1), b""), name)
+                if process.wait() == 0:
+                    return sheets
+            finally:
+                timer.cancel()
+                process.kill()
+    need = f"more than {limits.WORKBOOK_MEMORY >> 30} GB or {limits.WORKBOOK_SECONDS} seconds, which are the limits"
+    advice = "Delete any stray cells far from the rest, or save it as CSV"
+    raise InputError(f"{name}: the workbook is damaged, or unpacking it takes {need}. {advice}.")
+
+
+def _command() -> list[str]:
+    calamine = importlib.util.find_spec("python_calamine")
+    if calamine is None or calamine.origin is None:
+        raise ModuleNotFoundError("No module named 'python_calamine'")
+    script, folder = Path(__file__).with_name("unpacking.py"), Path(calamine.origin).parents[1]
+    return [sys.executable, "-I", "-S", *map(str, (script, folder, limits.WORKBOOK_MEMORY, limits.CELLS))]
+
+
+def _sheets(lines: Iterable[bytes], name: str) -> dict[str, list[list[object]]]:
+    sheets: dict[str, list[list[object]]] = {}
+    rows: list[list[object]] = []
+    size = cells = 0
+    for line in lines:
+        limits.check_size(size := size + len(line), name)
+        if not line.endswith(b"\n"):  # the process died
+            break
+        if isinstance(found := json.loads(line), list):
+            rows.append([_TAGGED[cell[0]](cell[1]) if type(cell) is list else cell for cell in found])
+        elif "error" in found:
+            raise InputError(f"{name}: not a workbook that can be read: {found['error']}.")
+        else:
+            limits.check_shape(found["rows"], found["columns"], f'{name}, sheet "{found["sheet"]}"')
+            limits.within(cells := cells + found["rows"] * found["columns"], limits.CELLS, "cells", name)
+            rows = sheets[found["sheet"]] = []
+    return sheets
