@@ -19,6 +19,8 @@ from nlgkit.values import (
     Example,
     Fact,
     Finding,
+    Message,
+    Plan,
     Record,
     Reference,
     Sentence,
@@ -50,6 +52,14 @@ class Domain(Component):
     def series(self, table: Table) -> Sequence[Series]:
         """The table's series, for planners that summarise change over time."""
         return ()
+
+    def microplan(self, plan: Plan) -> Plan:
+        """Turn a plan of cells into one like those of `align`, where people state other things than the cells."""
+        return plan
+
+    def essential(self, message: Message) -> bool:
+        """Whether to keep the fallback's sentence for a message, with a warning, even if it fails the check."""
+        return False
 
     def slot_kind(self, record: Record) -> str | None:
         """The kind of slot that a record can fill, or None if it is never written."""

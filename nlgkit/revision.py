@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import attrs
 
+from nlgkit.errors import warn
 from nlgkit.values import Finding, Message, Plan, Sentence, Template, Text
 
 if TYPE_CHECKING:
@@ -24,17 +25,19 @@ class _Place:
     untried: list[Sentence]
     sentences: Sequence[Sentence] = ()
     origin: Origin = "first choice"
+    settled: bool = False
+    """It stays as it is, whatever the check finds."""
 
     @classmethod
     def of(cls, section: str, sentence: Sentence) -> "_Place":
         message = attrs.evolve(sentence.message) if sentence.message else Message("", ())
         return cls(section, message, list(sentence.alternatives), [Sentence(sentence.tokens, message)])
 
-    def retry(self, fallback: Callable[[Message], Sequence[Sentence]]) -> None:
+    def retry(self, fallback: Callable[["_Place"], Sequence[Sentence]]) -> None:
         if self.untried:
             sentences, self.origin = [self.untried.pop(0)], "later candidate"
         else:
-            sentences = [] if self.origin == "fallback" else list(fallback(self.message))
+            sentences = [] if self.origin == "fallback" else list(fallback(self))
             self.origin = "fallback" if sentences else "left out"
         self.sentences = [Sentence(sentence.tokens, self.message) for sentence in sentences]
 
@@ -66,21 +69,32 @@ class _Draft:
         if not faulty:
             faulty = {id(b.message) for a, b in itertools.pairwise(text.template.sentences) if self._echoes(a, b)}
         failed = [place for place in self.places if place.sentences and id(place.message) not in written - faulty]
+        failed = [place for place in failed if not place.settled]
         for place in failed:
-            place.retry(self._fallback)
+            self._replace(place)
         return bool(failed)
+
+    def _replace(self, place: _Place) -> None:
+        essential, where = self.pipeline.domain.essential(place.message), f"{self.plan.table.id}: {place.section}"
+        if essential and place.origin == "fallback":
+            place.settled = True
+            warn(f"{where}: no wording passes the check, so the fallback's stands. Read it against the data.")
+            return
+        place.retry(self._fallback)
+        if essential and place.origin == "left out":
+            warn(f"{where}: is left out, because no wording passes the check and no fallback gives one.")
 
     def _echoes(self, before: Sentence, sentence: Sentence) -> bool:
         """A realizer that keeps openings fresh saw only its first choices, so a replacement may have spoilt that."""
         first, second = (each.bind([None] * len(each.slots)).tokens[:2] for each in (before, sentence))
         return first == second and getattr(self.pipeline.realizer, "fresh_openings", False)
 
-    def _fallback(self, message: Message) -> Sequence[Sentence]:
+    def _fallback(self, place: _Place) -> Sequence[Sentence]:
         fallback = self.pipeline.fallback
-        if fallback is None or not message.records:
+        if fallback is None or not place.message.records:
             return ()
         with self.pipeline.plugins.blaming(fallback, self.plan.table.id):
-            return fallback.realize(Plan.of(self.plan.table, [message])).sentences
+            return fallback.realize(Plan(self.plan.table, {place.section: (place.message,)})).sentences
 
     def _template(self, sentences_of: Callable[[_Place], Sequence[Sentence]]) -> Template:
         def section(name: str) -> Iterator[Sentence]:

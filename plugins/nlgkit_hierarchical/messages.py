@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -12,6 +13,7 @@ from nlgkit.neural.beam import Candidate, State
 from nlgkit.neural.layers import select
 from nlgkit.neural.records import pad
 from nlgkit.neural.repetition import END_OF_DOCUMENT, END_OF_SENTENCE, Draft, Symbols
+from nlgkit.neural.writing import Writer
 from nlgkit_hierarchical.decoding import TemplateSearch
 from nlgkit_hierarchical.network import TemplateGenerator
 from nlgkit_hierarchical.phrases import Phrases
@@ -21,7 +23,10 @@ _WORD, _NEVER, _END = -1, -2, 0
 
 
 class MessageSearch(TemplateSearch):
-    """A state is the decoder's, and how many records are left. A message that finds no wording gets no words."""
+    """A state is the decoder's, and how many records are left.
+
+    A message gets no words if it finds no wording, or has no record for a slot.
+    """
 
     def __init__(self, network: TemplateGenerator, plans: Sequence[Plan]) -> None:
         super().__init__(network, plans)
@@ -39,6 +44,16 @@ class MessageSearch(TemplateSearch):
         self.is_slot = network.is_slot[self.writable].long()
         self.phrases = Phrases(network.vocabularies["phrases"], network.words, self.tokens)
 
+    @classmethod
+    def templates(cls, network: Writer[Any, Any], plans: Sequence[Plan]) -> list[Template]:
+        """A plan with no record for a slot has nothing to encode."""
+        writable = [any(map(network.options.domain.slot_kind, plan.records)) for plan in plans]
+        written = iter(super().templates(network, list(itertools.compress(plans, writable))))
+        return [
+            next(written) if can else cls.template(plan, [Sentence((), message) for message in plan.messages])
+            for plan, can in zip(plans, writable, strict=True)
+        ]
+
     @staticmethod
     def template(plan: Plan, sentences: Sequence[Sentence]) -> Template:
         remaining = iter(sentences)
@@ -50,7 +65,8 @@ class MessageSearch(TemplateSearch):
         drafts = [Draft(self.options) for _ in self.grids]
         for index in range(max(map(len, self.messages))):
             self.index, going = index, [number for number, each in enumerate(self.messages) if index < len(each)]
-            found = self.next_sentences(going, drafts)
+            writable = [number for number in going if self.positions[number][index]]
+            found = self.next_sentences(writable, drafts) if writable else {}
             self.add(drafts, found)
             for number in set(going) - set(found):
                 drafts[number].sentences.append(Sentence((), self.messages[number][index]))

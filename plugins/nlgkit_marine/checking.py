@@ -7,30 +7,29 @@ from typing import Literal
 
 import attrs
 
-from nlgkit import Finding, Record, Table
+from nlgkit import Finding, Record
 from nlgkit_marine import timing
 from nlgkit_marine.claims import Claim, around, within
 from nlgkit_marine.clock import Clock, on_calendar
+from nlgkit_marine.forecast import Forecast
 from nlgkit_marine.lexicon import Lexicon, Part
-from nlgkit_marine.meanings import Bounds, Meaning, Sector, When, turn
+from nlgkit_marine.meanings import Bounds, Meaning, Sector, When, sign, stated_move
 from nlgkit_marine.parsing import DATA, Parsed, parse
 from nlgkit_marine.scales import Compass, Scale
-from nlgkit_marine.tracks import Track, by_type, tracks_of
+from nlgkit_marine.tracks import Track
 from nlgkit_marine.vocabulary import CALM, WEATHER, vocabulary
 
 _LONGEST_SPAN = 6
-_CLEAR_TURN = 135
 _SIGNS = {"veer": 1, "back": -1, "rise": 1, "fall": -1}
 _DOES = {"veer": "veers", "back": "backs", "rise": "rises", "fall": "falls"}
 
 
-def findings(text: str, fields: Mapping[str, tuple[int, int]], table: Table, lexicon: Lexicon) -> list[Finding]:
-    control = lexicon.control
-    clock, tracks = Clock.of(table, control), tracks_of(by_type(table), control, control.fields)
+def findings(text: str, fields: Mapping[str, tuple[int, int]], forecast: Forecast, lexicon: Lexicon) -> list[Finding]:
+    control, clock = lexicon.control, forecast.clock
     found: list[Finding] = []
     for field, (start, end) in fields.items():
         if control.fields[field].variable != WEATHER:
-            found += _Field(text, field, tracks.get(field, []), clock).check(parse(text, lexicon, start, end))
+            found += _Field(text, field, forecast.tracks(field), clock).check(parse(text, lexicon, start, end))
     return found
 
 
@@ -173,8 +172,8 @@ class _Field:
         ends = {index for time in (claim and true[claim]) or window for index in around(track, time)}
         first = around(track, before.since)[0] if before else 0
         spans = [(levels[start], levels[end]) for end in ends for start in range(first, end)]
-        data = {_sign(new - old) for old, new in spans if old is not None and new is not None} - {0}
-        words = _stated_move(before.meaning, claim.part.meaning) if before and claim and true[claim] else 0
+        data = {sign(new - old) for old, new in spans if old is not None and new is not None} - {0}
+        words = stated_move(before.meaning, claim.part.meaning) if before and claim and true[claim] else 0
         if any(None in span for span in spans):  # a variable wind may have turned either way
             data = {1, -1}
         return {words} if words and (words in data or not data) else data
@@ -250,17 +249,3 @@ class _Field:
 def _distance(claim: Claim, time: datetime) -> float:
     meaning, value = claim.part.meaning, claim.record(time).value
     return meaning.distance(value) if isinstance(meaning, Bounds | Sector) and not isinstance(value, str) else 0
-
-
-def _stated_move(before: Meaning, after: Meaning) -> int:
-    """Which way two statements go, where they show it."""
-    if isinstance(before, Sector) and isinstance(after, Sector):
-        change = turn(before.middle, after.middle)
-        return _sign(change) if abs(change) <= _CLEAR_TURN else 0
-    if isinstance(before, Bounds) and isinstance(after, Bounds):
-        return _sign(sum((new > old) - (new < old) for old, new in zip(before, after, strict=True)))
-    return 0
-
-
-def _sign(change: float) -> int:
-    return (change > 0) - (change < 0)

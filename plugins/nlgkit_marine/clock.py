@@ -8,7 +8,7 @@ from typing import Self
 
 import attrs
 
-from nlgkit import Table, Time
+from nlgkit import Record, Table, Time
 from nlgkit_marine.control import Control, Field
 from nlgkit_marine.patterns import filled
 
@@ -32,10 +32,10 @@ class Clock:
     control: Control
 
     @classmethod
-    def of(cls, table: Table, control: Control) -> Self:
-        """The hours that a table really covers."""
-        times = [on_calendar(time) for time in {record.time for record in table.records}]
-        return cls(min(times), max(times), isinstance(table.records[0].time, datetime), control)
+    def of(cls, records: Sequence[Record], control: Control) -> Self:
+        """The hours that a table's records really cover."""
+        times = [on_calendar(time) for time in {record.time for record in records}]
+        return cls(min(times), max(times), isinstance(records[0].time, datetime), control)
 
     def heading(self, table: Table) -> str:
         style = self.control.heading

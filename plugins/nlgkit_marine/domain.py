@@ -13,14 +13,15 @@ import nlgkit
 from nlgkit import Table, option
 from nlgkit.series import SERIES, Series
 from nlgkit.tables import Layout, clock_time, time_zone
-from nlgkit_marine import labels, realisation, sites
-from nlgkit_marine.clock import Clock, on_calendar
+from nlgkit_marine import labels, parsing, realisation, sites, statements
+from nlgkit_marine.clock import on_calendar
 from nlgkit_marine.control import Control, load_control
 from nlgkit_marine.conversion import Converter, estimates
+from nlgkit_marine.forecast import Forecast, Forecasts
+from nlgkit_marine.grammar import Grammar
 from nlgkit_marine.lexicon import Lexicon
 from nlgkit_marine.patterns import filled
 from nlgkit_marine.periods import periods
-from nlgkit_marine.tracks import by_type, field_types, tracks_of
 from nlgkit_marine.vocabulary import vocabulary
 
 MARINE_FIELDS = "marine fields"
@@ -63,6 +64,17 @@ class Marine(nlgkit.Domain, nlgkit.Trainable):
         return Lexicon(self.style)
 
     @cached_property
+    def _grammar(self) -> Grammar:
+        return Grammar(self.lexicon)
+
+    @cached_property
+    def _forecasts(self) -> Forecasts:
+        return Forecasts(self.style)
+
+    def forecast(self, table: Table) -> Forecast:
+        return self._forecasts.of(table)
+
+    @cached_property
     def _labels(self) -> re.Pattern[str]:
         return labels.label_pattern(self.style)
 
@@ -77,8 +89,8 @@ class Marine(nlgkit.Domain, nlgkit.Trainable):
         for period in self._periods(tables):
             records = converter.convert(period.records)
             table = attrs.evolve(period, records=[*records, *estimates(records, self.style)])
-            file, columns = sites.file_of(table), by_type(table)
-            missing = [name for name in order if not field_types(self.style.fields[name], columns, self.style)]
+            file, fields = sites.file_of(table), self.forecast(table).fields
+            missing = [name for name in order if name not in fields]
             if len(missing) == len(order):
                 empty.append(f"{file}: {table.id} has no data for any field of the forecast.")
                 continue
@@ -107,16 +119,45 @@ class Marine(nlgkit.Domain, nlgkit.Trainable):
             yield from periods(site, start, timedelta(hours=self.hours), zone, self.style.gap)
 
     def series(self, table: Table) -> Sequence[Series]:
-        return [track.series for tracks in tracks_of(by_type(table), self.style).values() for track in tracks]
+        forecast = self.forecast(table)
+        return [track.series for name in self.style.order if name in forecast.fields for track in forecast.tracks(name)]
+
+    def microplan(self, plan: nlgkit.Plan) -> nlgkit.Plan:
+        forecast, sections = self.forecast(plan.table), plan.sections.items()
+        return nlgkit.Plan(
+            plan.table, {name: (statements.field_message(name, each, forecast),) for name, each in sections}
+        )
+
+    def essential(self, message: nlgkit.Message) -> bool:
+        return True
 
     def slot_kind(self, record: nlgkit.Record) -> str | None:
-        return realisation.slot_kind(record)
+        return statements.KINDS.get(record.type) or realisation.slot_kind(record)
+
+    def traits(self, records: Sequence[nlgkit.Record], table: Table) -> Sequence[Sequence[str]]:
+        return self._grammar.traits(records, self.forecast(table))
+
+    def demands(self, sentence: nlgkit.Sentence) -> Sequence[frozenset[str]]:
+        return self._grammar.demands(sentence)
+
+    def verifiable(self, sentence: nlgkit.Sentence) -> bool:
+        return self._grammar.verifiable(sentence)
+
+    def align(self, table: Table, reference: nlgkit.Reference) -> nlgkit.Example:
+        from nlgkit_marine import aligning
+
+        return aligning.example(table, self._texts(reference), self.forecast(table), self._grammar)
+
+    def delexicalise(self, tokens: Sequence[str], table: Table) -> list[str]:
+        return parsing.without_values(" ".join(tokens), self.lexicon)
 
     def check(self, texts: Sequence[str], tables: Sequence[Table]) -> list[list[nlgkit.Finding]]:
         from nlgkit_marine import checking
 
         pairs = zip(texts, tables, strict=True)
-        return [checking.findings(text, self._fields(text), table, self.lexicon) for text, table in pairs]
+        return [
+            checking.findings(text, self._fields(text), self.forecast(table), self.lexicon) for text, table in pairs
+        ]
 
     def train(self, job: nlgkit.Training) -> Mapping[str, Any]:
         from nlgkit_marine.fitting.fit import fit
@@ -125,10 +166,14 @@ class Marine(nlgkit.Domain, nlgkit.Trainable):
             assert job.write
             return job.write(attrs.evolve(self, trial=style), tables)
 
-        def fields_of(text: str) -> dict[str, str]:
-            return {name: text[start:end] for name, (start, end) in self._fields(text).items()}
+        return {"control": fit(self.control, job, write, self._texts)}
 
-        return {"control": fit(self.control, job, write, fields_of)}
+    def _texts(self, reference: nlgkit.Reference) -> dict[str, str]:
+        """A reference by field, whether it came in fields or whole."""
+        texts = dict(reference.sections)
+        if whole := texts.pop(nlgkit.BODY, None):
+            texts |= {name: whole[start:end] for name, (start, end) in self._fields(whole).items()}
+        return texts
 
     def _fields(self, text: str) -> dict[str, tuple[int, int]]:
         """A text without labels is taken to be about the wind at 10 m."""
@@ -139,7 +184,7 @@ class Marine(nlgkit.Domain, nlgkit.Trainable):
         return {name: (start, end) for name, start, end in fields} or super().sections(text)
 
     def phrases(self, text: str) -> Sequence[nlgkit.Phrase]:
-        from nlgkit_marine import parsing, tagging
+        from nlgkit_marine import tagging
 
         return [tagging.tagged(phrase) for phrase in parsing.parse(text, self.lexicon)]
 
@@ -149,6 +194,9 @@ class Marine(nlgkit.Domain, nlgkit.Trainable):
         return tagging.edit_words(text)
 
     def words(self, template: nlgkit.Template) -> Mapping[str, Sequence[nlgkit.Word]]:
+        if any(slot.form for slot in template.slots):
+            forecast = self.forecast(template.table)
+            template = template.with_sentences(self._grammar.with_true_times(s, forecast) for s in template.sentences)
         sections, stop = {}, self.style.words.stop or "."
         for name, section in super().words(template).items():
             sections[name] = [
@@ -157,20 +205,23 @@ class Marine(nlgkit.Domain, nlgkit.Trainable):
             ]
         return sections
 
+    def spell(self, slot: nlgkit.Slot, table: Table) -> str:
+        return slot.form if slot.form and slot.kind == realisation.TIME else super().spell(slot, table)
+
     def _cased(self, text: str, opens_sentence: bool) -> str:
         if self.style.case == "sentence":
             return text[:1].upper() + text[1:] if opens_sentence else text
         return text.upper() if self.style.case == "upper" else text.lower()
 
     def heading(self, table: Table) -> str:
-        heading = Clock.of(table, self.style).heading(table)
+        heading = self.forecast(table).clock.heading(table)
         return heading.upper() if self.style.case == "upper" else heading
 
     def label(self, section: str, table: Table) -> str:
         if section not in self.style.fields or not self.style.fields[section].label:
             return ""
-        style, columns = self.style, by_type(table)
-        types = field_types(style.fields[section], columns, style)
+        style, forecast = self.style, self.forecast(table)
+        types, columns = forecast.fields.get(section, {}), forecast.columns
         units = dict.fromkeys(unit for type, role in types.items() if role != "swell" and (unit := style.unit(type)))
         label = filled(style.fields[section].label, unit="/".join(style.unit_labels.get(u, u.upper()) for u in units))
         if any(columns[type][0].cells[0].type != type for type in types):

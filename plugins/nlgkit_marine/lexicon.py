@@ -28,6 +28,8 @@ _REMEMBERED = 100_000
 @attrs.frozen
 class Sublanguage:
     gradual: tuple[str, ...]
+    gradual_hours: float
+    links: tuple[str, ...]
     hours: dict[str, tuple[float, float]]
     shares: dict[str, tuple[float, float]]
     times: dict[str, tuple[str, ...]]

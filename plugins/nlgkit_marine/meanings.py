@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple, TypeAlias
 Sense: TypeAlias = Literal["veer", "back", "rise", "fall", "become"]
 Window: TypeAlias = tuple[float, float]
 
+_CLEAR_TURN = 135
+"""Past this many degrees, the names of two directions do not show which way the wind went."""
+
 
 class Bounds(NamedTuple):
     """A range, or one figure. An open end is infinite."""
@@ -49,3 +52,17 @@ Meaning: TypeAlias = Bounds | Sector | When | frozenset[Sense] | str | None
 def turn(start: float, end: float) -> float:
     """The shorter way round from one bearing to another: positive if it veers."""
     return (end - start + 180) % 360 - 180
+
+
+def stated_move(before: Meaning, after: Meaning) -> int:
+    """Which way two statements go, where they show it."""
+    if isinstance(before, Sector) and isinstance(after, Sector):
+        change = turn(before.middle, after.middle)
+        return sign(change) if abs(change) <= _CLEAR_TURN else 0
+    if isinstance(before, Bounds) and isinstance(after, Bounds):
+        return sign(sum((new > old) - (new < old) for old, new in zip(before, after, strict=True)))
+    return 0
+
+
+def sign(change: float) -> int:
+    return (change > 0) - (change < 0)

@@ -28,6 +28,12 @@ def parse(text: str, lexicon: Lexicon, start: int = 0, end: int | None = None) -
     return [Parsed(tuple(parts)) for parts in _split(_joined(lexicon.parts(text, start, end), text))]
 
 
+def without_values(text: str, lexicon: Lexicon) -> list[str]:
+    """A text's words, with a placeholder such as "<range>" for each value."""
+    parts = (part for phrase in parse(text, lexicon) for part in phrase.parts)
+    return [word for part in parts for word in ([f"<{part.tag}>"] if part.tag in DATA else part.key.split())]
+
+
 def _joined(words: Iterable[Part], text: str) -> list[Part]:
     """Make one part of "gusts 30", "9 second", "backing and easing" and "for a time later"."""
     parts: list[Part] = []

@@ -1,7 +1,7 @@
 """The series behind each field of a forecast."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -79,15 +79,9 @@ def field_types(field: Field, columns: Columns, control: Control) -> dict[str, R
     }
 
 
-def tracks_of(columns: Columns, control: Control, names: Iterable[str] = ()) -> dict[str, list[Track]]:
-    """The tracks of each field that has data: of those that are written, unless `names` says which."""
-    fields = {name: list(_tracks(name, columns, control)) for name in names or control.order}
-    return {name: tracks for name, tracks in fields.items() if tracks}
-
-
-def _tracks(name: str, columns: Columns, control: Control) -> Iterator[Track]:
+def tracks_of(name: str, types: Mapping[str, Role], columns: Columns, control: Control) -> Iterator[Track]:
+    """The tracks of a field with these variables."""
     field = control.fields[name]
-    types = field_types(field, columns, control)
     main = next((columns[type] for type, role in types.items() if role == "main"), ())
     for type, role in types.items():
         records = columns[type]

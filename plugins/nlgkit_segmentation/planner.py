@@ -22,12 +22,17 @@ class Segmentation(nlgkit.Planner):
     needs = (SERIES,)
     provides = (BREAK_POINTS,)
 
+    microplan: bool = nlgkit.option(
+        False, 'Have the domain turn the points into what people state, for stages trained with train_on = "alignment".'
+    )
+
     def plan(self, table: nlgkit.Table) -> nlgkit.Plan:
         sections: dict[str, list[Series]] = {}
         for series in self.domain.series(table):
             if series.records:
                 sections.setdefault(series.section, []).append(series)
-        return nlgkit.Plan(table, {name: _messages(group) for name, group in sections.items()})
+        plan = nlgkit.Plan(table, {name: _messages(group) for name, group in sections.items()})
+        return self.domain.microplan(plan) if self.microplan else plan
 
 
 def _messages(group: Sequence[Series]) -> tuple[nlgkit.Message, ...]:

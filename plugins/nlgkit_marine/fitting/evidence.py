@@ -36,7 +36,7 @@ class Match(NamedTuple):
 
 def matches(samples: Sequence[Sample], drafts: Sequence[Text], lexicon: Lexicon) -> Iterator[Match]:
     for sample, draft in zip(samples, drafts, strict=True):
-        end, position = Clock.of(sample.table, lexicon.control).end, len(draft.text)
+        end, position = Clock.of(sample.table.records, lexicon.control).end, len(draft.text)
         for field, words in reversed(list(draft.sections.items())):
             position = draft.text.rindex(words, 0, position)
             if field not in sample.texts:

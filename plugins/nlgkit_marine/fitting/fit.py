@@ -15,18 +15,20 @@ from nlgkit_marine.control import VERSION, Control, settings_of
 from nlgkit_marine.fitting import habits, rules
 from nlgkit_marine.fitting.evidence import matches
 from nlgkit_marine.fitting.search import Changes, Sample, Search, Trial, Write, costs_of, total
+from nlgkit_marine.forecast import Forecast
 from nlgkit_marine.lexicon import Lexicon
-from nlgkit_marine.tracks import by_type, field_types
+
+TextsOf = Callable[[nlgkit.Reference], Mapping[str, str]]
 
 _PASSES = 3
 
 
-def fit(old: Path | None, job: nlgkit.Training, write: Write, fields_of: Callable[[str], Mapping[str, str]]) -> Path:
+def fit(old: Path | None, job: nlgkit.Training, write: Write, texts_of: TextsOf) -> Path:
     """Write the fitted style as the old file with its changes, comments and all, and return its path."""
     source = nlgkit.Input.of(old).text() if old else f"version = {VERSION}\n"
     settings = settings_of(tomlkit.loads(source).unwrap(), old)
     before = nlgkit.structure(settings, Control, old)
-    samples, held_out = (_samples(each, before, fields_of) for each in (job.examples, job.valid))
+    samples, held_out = (_samples(each, before, texts_of) for each in (job.examples, job.valid))
     fields = [name for name in before.order if any(name in each.texts for each in samples)]
     if not fields:
         known = ", ".join(before.order)
@@ -44,19 +46,14 @@ def fit(old: Path | None, job: nlgkit.Training, write: Write, fields_of: Callabl
     return path
 
 
-def _samples(
-    examples: Sequence[nlgkit.Example], control: Control, fields_of: Callable[[str], Mapping[str, str]]
-) -> list[Sample]:
+def _samples(examples: Sequence[nlgkit.Example], control: Control, texts_of: TextsOf) -> list[Sample]:
     """A field that the forecaster wrote from other knowledge than the table's teaches nothing."""
     samples = []
     for example in examples:
         assert example.reference
-        table, texts = example.plan.table, dict(example.reference.sections)
-        texts |= fields_of(texts.pop(nlgkit.BODY)) if nlgkit.BODY in texts else {}
-        columns = by_type(table)
-        with_data = [
-            name for name in control.order if "main" in field_types(control.fields[name], columns, control).values()
-        ]
+        table, texts = example.plan.table, texts_of(example.reference)
+        fields = Forecast(table, control).fields
+        with_data = [name for name in control.order if "main" in fields.get(name, {}).values()]
         if kept := {name: texts[name].strip() for name in with_data if texts.get(name, "").strip()}:
             samples.append(Sample(table, kept))
     return samples

@@ -1,0 +1,48 @@
+"""One table as a house style sees it. Every stage asks for this, so it is worked out once."""
+
+import weakref
+from functools import cached_property
+
+from nlgkit import Table
+from nlgkit_marine.clock import Clock
+from nlgkit_marine.control import Control
+from nlgkit_marine.tracks import Role, Track, by_type, field_types, tracks_of
+
+
+class Forecast:
+    def __init__(self, table: Table, control: Control) -> None:
+        self.control, self.columns, self._records = control, by_type(table), table.records
+        self._tracks: dict[str, list[Track]] = {}
+
+    @cached_property
+    def clock(self) -> Clock:
+        return Clock.of(self._records, self.control)
+
+    @cached_property
+    def fields(self) -> dict[str, dict[str, Role]]:
+        """The variables of each field that has data, whether the house writes it or not."""
+        return {
+            name: types
+            for name, field in self.control.fields.items()
+            if (types := field_types(field, self.columns, self.control))
+        }
+
+    def tracks(self, name: str) -> list[Track]:
+        """A field's tracks: none, if it has no data."""
+        if name not in self._tracks:
+            self._tracks[name] = list(tracks_of(name, self.fields.get(name, {}), self.columns, self.control))
+        return self._tracks[name]
+
+
+class Forecasts:
+    """Keeps each table's forecast for as long as the table lives. Tables cannot be hashed, so they go by identity."""
+
+    def __init__(self, control: Control) -> None:
+        self._control = control
+        self._known: dict[int, tuple[Forecast, object]] = {}
+
+    def of(self, table: Table) -> Forecast:
+        key, known = id(table), self._known
+        if key not in known:
+            known[key] = Forecast(table, self._control), weakref.ref(table, lambda _: known.pop(key, None))
+        return known[key][0]

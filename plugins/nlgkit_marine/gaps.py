@@ -1,0 +1,33 @@
+"""The sentences that disclose a field's gaps."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from nlgkit import Record
+from nlgkit_marine.clock import Clock, on_calendar
+from nlgkit_marine.patterns import filled
+from nlgkit_marine.tracks import Columns, Track
+
+
+def gap_sentences(tracks: Sequence[Track], columns: Columns, clock: Clock) -> Iterator[list[str]]:
+    """A sentence for each variable that has long gaps, unless they are the main variable's too."""
+    words = clock.control.words
+    told: list[str] = []
+    for role, what in (("main", words.data), ("direction", words.direction_data), ("gust", words.gust_data)):
+        for track in tracks:
+            if track.role == role and (
+                gaps := [gap for gap in _missing(columns[track.type], clock) if gap not in told]
+            ):
+                yield filled(words.no_data, what=what, when=f"{words.aside} ".join(gaps)).split()
+                told += gaps if role == "main" else []
+
+
+def _missing(records: Sequence[Record], clock: Clock) -> Iterator[str]:
+    control, times = clock.control, [on_calendar(record.time) for record in records]
+    if times[0] - clock.start > control.edge:
+        yield filled(control.words.before, time=clock.exact(times[0]))
+    for earlier, later in itertools.pairwise(times):
+        if later - earlier > control.gap:
+            yield filled(control.words.between, start=clock.exact(earlier), end=clock.exact(later))
+    if clock.end - times[-1] > control.edge:
+        yield filled(control.words.after, time=clock.exact(times[-1]))
