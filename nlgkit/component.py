@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import attrs
 
 from nlgkit.errors import note
+from nlgkit.processes import Group
 from nlgkit.values import Example, Table, Text
 
 if TYPE_CHECKING:
@@ -74,6 +75,8 @@ class Training:
     """For a domain that learns by trial: the pipeline's texts for some tables, with another domain in its place."""
     report: Callable[[str], None] = note
     """Takes a result that the user should read."""
+    group: Group = attrs.Factory(Group)
+    """The processes that share the job: several only for a `Neural` component under torchrun."""
 
 
 class Trainable:

@@ -41,7 +41,7 @@ class Registry:
             self._add_from_plugin(plugin, file)
         user = Path(FILE_NAME if path is None else path)
         if (path is not None or user.is_file()) and user.resolve() != shipped_registry().resolve():
-            distrust = _IN_MODEL if _was_trained(user) else _FOUND if path is None else None
+            distrust = _IN_MODEL if was_trained(user) else _FOUND if path is None else None
             self.recipes |= read_registry(user, self.recipes, distrust)
 
     def recipe(self, pipeline: str | os.PathLike[str]) -> Recipe:
@@ -78,7 +78,7 @@ class Registry:
             self.recipes[name] = attrs.evolve(recipe, name=name)
 
 
-def _was_trained(path: Path) -> bool:
+def was_trained(path: Path) -> bool:
     return path.is_file() and Input.of(path).head.startswith(TRAINED)
 
 

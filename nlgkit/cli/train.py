@@ -1,3 +1,6 @@
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -6,7 +9,8 @@ import typer
 from nlgkit import training
 from nlgkit.cli.arguments import Device, Limit, RegistryFile, Settings, Texts
 from nlgkit.cli.output import emit
-from nlgkit.errors import note
+from nlgkit.errors import NlgkitError
+from nlgkit.processes import Group, OutOfTouchError
 
 
 def train(
@@ -26,21 +30,39 @@ def train(
     device: Device = "auto",
 ) -> None:
     """Train the stages that learn."""
-    folder = training.train(
-        pipeline,
-        data,
-        output,
-        valid=valid,
-        texts=texts,
-        editor=editor,
-        stages=stage or (),
-        minutes=minutes,
-        resume=resume,
-        overwrite=overwrite,
-        limit=limit,
-        registry=registry,
-        set=settings or (),
-        device=device,
-        report=lambda result: emit([result, "\n"]),
-    )
-    note(f"done. Use it with: nlgkit generate FILE -p {folder}")
+    with _one_error_message(Group.current()):
+        training.train(
+            pipeline,
+            data,
+            output,
+            valid=valid,
+            texts=texts,
+            editor=editor,
+            stages=stage or (),
+            minutes=minutes,
+            resume=resume,
+            overwrite=overwrite,
+            limit=limit,
+            registry=registry,
+            set=settings or (),
+            device=device,
+            report=lambda result: emit([result, "\n"]),
+        )
+
+
+@contextmanager
+def _one_error_message(group: Group) -> Iterator[None]:
+    """Under torchrun all processes hear of an error, and one on each machine prints it."""
+    with group.joined():
+        try:
+            yield
+        except Exception as error:
+            if group.size == 1 or isinstance(error, OutOfTouchError):
+                raise
+            # As soon as one process exits torchrun ends the rest, perhaps before the message is out.
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            with suppress(OutOfTouchError):
+                group.gather(b"")
+            if group.local_rank and isinstance(error, NlgkitError):
+                raise typer.Exit(2) from error
+            raise

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, Self
 
 import attrs
-import safetensors
 import safetensors.torch
 import torch
 from torch import Tensor, nn
@@ -45,25 +44,32 @@ class RunState:
         write_file(path, safetensors.torch.save({k: v.cpu().clone() for k, v in tensors.items()}, metadata))
 
     @classmethod
-    def load(cls, path: Path, identity: dict[str, Any], network: nn.Module, optimiser: torch.optim.Optimizer) -> Self:
-        """Put the network and the optimiser back as they were saved."""
+    def load(
+        cls, content: bytes, path: Path, identity: dict[str, Any], network: nn.Module, optimiser: torch.optim.Optimizer
+    ) -> Self:
+        """Put the network and the optimiser back as they were saved. `path` may be on another machine."""
         parts: dict[str, dict[str, Tensor]] = {"now": {}, "best": {}, "adam": {}}
         try:
-            with safetensors.safe_open(path, "pt") as file:
-                numbers = json.loads(file.metadata()["state"])
-                check_version(numbers, VERSION, path)
-                for key in file.keys():  # noqa: SIM118 (the file is not iterable)
-                    part, name = key.split("/", 1)
-                    parts[part][name] = file.get_tensor(key).clone()
+            tensors = safetensors.torch.load(content)
+            # safetensors gives the metadata only of a file on disk.
+            header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
+            numbers = dict(json.loads(header["__metadata__"]["state"]))
+            check_version(numbers, VERSION, path)
+            for key, tensor in sorted(tensors.items()):
+                part, name = key.split("/", 1)
+                parts[part][name] = tensor.clone()
             del numbers["version"]
             state = cls(**numbers, best_weights=parts["best"])
-        except (safetensors.SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
-            raise ConfigError(f"{path}: damaged, so training cannot resume from it: {error}.") from error
+        except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+            raise ConfigError(f"{path}: damaged: {error}. Start again with --overwrite.") from error
         for key, value in identity.items():
             if state.identity.get(key) != value:
                 change = f"{key} was {as_toml(state.identity.get(key))} and is now {as_toml(value)}"
-                raise ConfigError(f"{path}: cannot resume: {change}. Restore it, or train in a new folder.")
-        network.load_state_dict(parts["now"])
+                raise ConfigError(f"{path}: cannot resume: {change}. Restore it, or start again with --overwrite.")
+        try:
+            network.load_state_dict(parts["now"])
+        except RuntimeError as error:
+            raise ConfigError(f"{path}: does not fit this network. Start again with --overwrite.") from error
         moments: dict[int, dict[str, Tensor]] = {}
         for key, tensor in parts["adam"].items():
             number, name = key.split("/")

@@ -1,20 +1,26 @@
 """What the trainer asks of a network, and how a network is saved and loaded. Nothing is ever unpickled."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, Generic, Self, TypeVar
 
 import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from nlgkit.errors import ConfigError
-from nlgkit.neural.card import CARD, WEIGHTS, ModelCard
+from nlgkit.errors import ConfigError, NlgkitError
+from nlgkit.neural.card import CARD, WEIGHTS, ModelCard, StoredVocabularies
 from nlgkit.neural.component import Neural
+from nlgkit.processes import Group
 from nlgkit.values import Example
 
 Options = TypeVar("Options", bound=Neural)
 Item = TypeVar("Item")
+
+_SLACK = 4
+"""A network may make parameters that it then ties or replaces."""
 
 
 class Network(nn.Module, Generic[Options, Item]):
@@ -52,18 +58,42 @@ class Network(nn.Module, Generic[Options, Item]):
             raise ConfigError(f'the {options.kind} "{options.name}" has no model. Make one with nlgkit train.')
         card, path = ModelCard.read(options.model), options.model / WEIGHTS
         try:
+            if path.exists() and not path.is_file():
+                raise ConfigError(f"{path}: is not a file.")
             content = path.read_bytes()
         except OSError as error:
             raise ConfigError(f"{path}: cannot be read: {error.strerror}.") from error
         if hashlib.sha256(content).hexdigest() != card.weights_sha256:
             raise ConfigError(f"{path}: damaged, cut short, or not the weights that {CARD} describes.")
         try:
-            with torch.random.fork_rng(devices=[]):
-                network = cls(options, card.vocabularies)
-            network.load_state_dict(safetensors.torch.load(content))
-        except (RuntimeError, KeyError, TypeError, safetensors.SafetensorError) as error:
+            weights = safetensors.torch.load(content)
+            with torch.random.fork_rng(devices=[]), _no_larger_than(weights):
+                network = cls(options, StoredVocabularies(card, options.model))
+            network.load_state_dict(weights)
+        except safetensors.SafetensorError as error:
+            raise ConfigError(f"{path}: not a safetensors file: {error}.") from error
+        except NlgkitError:
+            raise
+        except (RuntimeError, LookupError, TypeError, ValueError, ArithmeticError, MemoryError) as error:
             raise ConfigError(f"{path}: does not fit the options and vocabularies in {CARD}.") from error
         return network.to(device_named(options.context.device)).eval().requires_grad_(False)
+
+
+@contextmanager
+def _no_larger_than(weights: Mapping[str, Tensor]) -> Iterator[None]:
+    """Stop building a network that has outgrown its weights. torch registers a parameter before it fills its memory."""
+    tensors, numbers = _SLACK * len(weights), _SLACK * sum(tensor.numel() for tensor in weights.values())
+    thread = threading.get_ident()
+
+    def spend(_module: nn.Module, _name: str, parameter: nn.Parameter) -> None:
+        nonlocal tensors, numbers
+        if threading.get_ident() == thread:
+            tensors, numbers = tensors - 1, numbers - parameter.numel()
+            if min(tensors, numbers) < 0:
+                raise ValueError("the network is larger than its weights")
+
+    with nn.modules.module.register_module_parameter_registration_hook(spend):
+        yield
 
 
 def half_precision(weights: Mapping[str, Any]) -> bytes:
@@ -71,8 +101,13 @@ def half_precision(weights: Mapping[str, Any]) -> bytes:
 
 
 def device_named(name: str) -> torch.device:
+    """Under torchrun, "auto" and "cuda" deal a machine's GPUs out to its processes."""
+    if name in ("auto", "cuda") and torch.cuda.is_available():
+        group = Group.current()
+        index = group.local_rank % torch.cuda.device_count() if group.size > 1 else torch.cuda.current_device()
+        return torch.device("cuda", index)
     if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        return torch.device("cpu")
     try:
         device = torch.device(name)
     except RuntimeError:

@@ -1,5 +1,6 @@
 """A registry may name code, but only if the user chose that registry."""
 
+import shlex
 import sys
 
 import pytest
@@ -79,7 +80,9 @@ def test_a_file_is_relative_to_its_registry_and_is_read_afresh(lab, tmp_path, mo
 def test_a_model_folder_runs_no_code_until_the_user_names_it(lab, cli, tmp_path):
     lab()
     training = ["--data", "harvest.csv", "--texts", "texts.csv", "--set", "filler.use=filler.py"]
-    assert cli("train", "mine", "-r", "registry.toml", *training, "-o", "model").status == 0
+    trained = cli("train", "mine", "-r", "registry.toml", *training, "-o", "model")
+    suggested = shlex.split(trained.err.partition("Use it with: nlgkit ")[2].replace("FILE", "harvest.csv"))
+    assert (trained.status, cli(*suggested, "--limit", 1)) == (0, (0, TWO, ""))
     (tmp_path / "model" / "lab.py").write_text(CODE)
     for choice in ["-p", "model"], ["-p", "mine", "-r", "model/registry.toml"]:
         refused = cli("generate", "harvest.csv", *choice)

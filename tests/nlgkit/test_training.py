@@ -43,7 +43,7 @@ def test_a_folder_of_the_users_own_is_never_written_to(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"resume": True}, "holds no training to resume"),
+        ({"resume": True, "overwrite": True}, "not both"),
         ({"stages": ["planner"]}, '"planner" is not a stage of "orchard" that learns'),
         ({"stages": ["filler"]}, 'the realizer "hierarchical" has no model'),
         ({"minutes": 0}, "must be more than 0"),
@@ -77,7 +77,7 @@ def test_the_command_trains_from_a_table_and_a_table_of_texts(cli, tmp_path):
     settings = [argument for key in QUICK for argument in ("--set", f"{key}=1")]
     result = cli("train", "orchard", "-r", orchard.registry_in(tmp_path), *data, "-o", tmp_path / "model", *settings)
     assert (result.status, result.out) == (0, "")
-    assert "12 texts to train on, with 84 slots" in result.err
+    assert "12 texts to train on" in result.err
     assert cli("generate", tmp_path / "data.csv", "-p", tmp_path / "model", "-f", "tokens").out.count("\n") == 10
 
 

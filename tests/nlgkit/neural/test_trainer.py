@@ -79,6 +79,24 @@ def test_minutes_stops_early_with_a_model_and_resume_goes_on(tmp_path):
     assert [entry["step"] for entry in log(train(tmp_path, resume=True))] == [1, 3, 6]
 
 
+def test_the_log_and_the_card_count_the_predictions_trained_on(tmp_path, monkeypatch):
+    loss, counts = TemplateGenerator.loss, []
+
+    def counted(self, items):
+        total, count = loss(self, items)
+        counts.extend([count] * self.training)
+        return total, count
+
+    monkeypatch.setattr(TemplateGenerator, "loss", counted)
+    train(tmp_path, set={"realizer.epochs": 1})
+    folder = train(tmp_path, resume=True)
+    first, second = log(folder)
+    assert (first["predictions"], second["predictions"]) == (sum(counts[:3]), sum(counts))
+    assert 0 < first["step_seconds"] < second["step_seconds"]
+    training = json.loads((folder / "realizer" / "model.json").read_text())["training"]
+    assert (training["predictions"], training["step_seconds"]) == (sum(counts), second["step_seconds"])
+
+
 def test_resuming_with_other_options_is_refused_and_the_model_still_works(tmp_path):
     folder = train(tmp_path)
     with pytest.raises(nlgkit.ConfigError, match="cannot resume: width was 32 and is now 16"):
