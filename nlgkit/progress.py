@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress(title: str, *, bounded: bool) -> Iterator[Callable[[float, str], None]]:
+def progress(title: str, *, bounded: bool, wanted: bool = True) -> Iterator[Callable[[float, str], None]]:
     """Yield a function that takes the share done (0 to 1, if `bounded`) and a status. Bounded bars show time left."""
-    if not sys.stderr.isatty():
+    if not wanted or not sys.stderr.isatty():
         yield lambda share, status: None
         return
     from rich import progress as bars

@@ -106,6 +106,6 @@ class Shards:
     def _gather(self, content: object) -> list[Any]:
         try:
             return [json.loads(part) for part in self.group.gather(json.dumps(content).encode())]
-        except RuntimeError as error:
+        except NlgkitError:  # a process has died
             self._broken = True
-            raise NlgkitError(f"process {self.group.rank} has lost touch with another, which may have died.") from error
+            raise

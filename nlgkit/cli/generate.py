@@ -1,3 +1,4 @@
+import sys
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -43,8 +44,9 @@ def generate(
                 read = loaded.loader.read_or_skip if keep_going else loaded.read
                 pieces = _counted(shards.pieces(read(*files, limit=limit), make, loaded.batch_size), counts)
                 if group.leads:
-                    # No item can fail a run that keeps going, so its lines need not wait for the end.
-                    emit(assembled(_reported(pieces, counts), format), output, at_once=keep_going)
+                    # No item can fail a run that keeps going, so its lines need not wait, and a bar would garble them.
+                    bar = not (keep_going and output is None and sys.stdout.isatty())
+                    emit(assembled(_reported(pieces, counts, bar), format), output, at_once=keep_going)
                 else:
                     deque(pieces, maxlen=0)
         except NlgkitError as error:
@@ -64,8 +66,8 @@ def _counted(pieces: Iterable[Piece], counts: Counter[str]) -> Iterator[Piece]:
         yield piece
 
 
-def _reported(pieces: Iterable[Piece], counts: Counter[str]) -> Iterator[Piece]:
-    with progress("generating", bounded=False) as show:
+def _reported(pieces: Iterable[Piece], counts: Counter[str], bar: bool) -> Iterator[Piece]:
+    with progress("generating", bounded=False, wanted=bar) as show:
         for piece in pieces:
             if piece.error is not None:
                 warn(str(Skipped(piece.id, piece.error)))

@@ -47,9 +47,10 @@ def emit(pieces: Iterable[str], path: Path | None = None, *, at_once: bool = Fal
 
 
 def say(message: str) -> None:
-    """Print a line on standard error, if anything still reads it."""
+    """Print a line on standard error, if anything still reads it. A message may quote a cell of any length."""
+    lines = (f"{line[:1000]} [...] {line[-500:]}" if len(line) > 2000 else line for line in message.split("\n"))
     try:
-        print(message, file=sys.stderr)
+        print(*lines, sep="\n", file=sys.stderr)
     except BrokenPipeError:
         _silence(sys.stderr)
 

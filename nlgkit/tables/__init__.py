@@ -1,5 +1,6 @@
 """Reading users' tables: CSV, TSV, xlsx, JSON, JSON Lines and DataFrames, however they were saved or typed."""
 
+from nlgkit.limits import check_shape
 from nlgkit.tables.formats import Cell, Row, read_rows
 from nlgkit.tables.layout import Layout, plain_name
 from nlgkit.tables.records import tables_of
@@ -11,6 +12,7 @@ __all__ = [
     "Layout",
     "Row",
     "Sheet",
+    "check_shape",
     "clock_time",
     "in_zone",
     "plain_name",

@@ -122,7 +122,7 @@ def _delimited(text: str, name: str) -> list[Row]:
     if len(text) > limits.CELLS:
         limits.within(max(map(text.count, _SEPARATORS)), limits.CELLS, "cells", name, "Split it.")
     lines = [line + "\n" for line in text.replace("\0", "").split("\n")]
-    if declared := re.fullmatch(r'"?sep=([^"])"?\s*', lines[0], re.IGNORECASE):
+    if declared := re.fullmatch(r'"?sep=([^"\n])"?\s*', lines[0], re.IGNORECASE):
         separator, lines[0] = declared[1], ""
         limits.within(text.count(separator), limits.CELLS, "cells", name, "Split it.")
     else:

@@ -10,6 +10,7 @@ import attrs
 
 Role = Literal["id", "entity", "time", "date", "zone", "metadata", "value", "ignored"]
 
+_PUNCTUATION = re.compile(r"[^\w%°]|_")
 _BRACKETED = re.compile(r"(.*\S)\s*[(\[]([^()\[\]]*)[)\]]", re.DOTALL)
 _TIME_NAMES: dict[Role, list[str]] = {
     "time": ["time", "hour", "hours", "hr", "date time", "timestamp", "valid", "valid time", "forecast time"],
@@ -22,7 +23,7 @@ _ZONE_ENDINGS = ("utc", "gmt", "z", "local")
 
 def plain_name(name: str) -> str:
     """A name without its case, spaces and punctuation: "Wind Spd_10m" is "windspd10m"."""
-    return re.sub(r"[^\w%°]|_", "", unicodedata.normalize("NFKC", name).casefold())
+    return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
 class Column(NamedTuple):
@@ -82,6 +83,8 @@ class Layout:
 
     def knows(self, heading: str) -> bool:
         """Whether a heading is one of the names that this layout lists."""
+        if heading.replace(".", "").isdigit() and (plain := plain_name(heading)) not in self._renamed:
+            return plain in self._known  # most cells that are asked about are numbers, which have no unit to look for
         return plain_name(self.column(heading).name) in self._known
 
     def column(self, heading: str) -> Column:

@@ -42,6 +42,8 @@ def tables_of(sheet: Sheet, layout: Layout, id: str, item: Item = nullcontext) -
             if timeline is None:
                 yield Table(name, reading.entities(rows), metadata)
                 continue
+            if not reading.has_values(rows[0]):
+                raise InputError(f'{Source(sheet.file, rows[0].number)}: "{name}" has no value in any of its rows.')
             timed, zone = timeline.read(rows)
             metadata |= {key: value for key, value in (*names.items(), ("zone", zone)) if value}
             yield Table(name, reading.series(timed, names.get("entity", name), timeline), metadata)
@@ -100,7 +102,7 @@ class _SheetReading:
         roles: list[Role] = ["id", "entity"] if self.layout.timed else ["id"]
         keys = {role: places[0] for role in roles if (places := self._filled(role))}
         if self.layout.timed and "id" in keys and len(ids := list(map(as_text, self._cells(keys["id"])))) > 1:
-            start = int(ids[0]) if ids[0].isdecimal() else 0
+            start = int(ids[0]) if ids[0].isdecimal() and len(ids[0]) < 20 else 0
             if ids == [str(number) for number in range(start, start + len(ids))]:  # it only counts the rows
                 del keys["id"]
         return keys
@@ -111,8 +113,11 @@ class _SheetReading:
         places, timed = list(self.keys.values()), self.layout.timed
         self.sheet.check_keys(places or self._places("metadata"))
         named: dict[tuple[Cell, ...], tuple[str, ...]] = {}
+        blanks: dict[object, Row] = {}
+        clocks = self._places("time") if "id" in self.keys else []
         for row in self.sheet.rows:
-            if timed and not self._has_values(row):
+            blank = timed and not self.has_values(row)
+            if blank and not (clocks and all(row.cells[at] is not None for at in (*places, *clocks))):
                 continue
             if (key := named.get(cells := tuple([row.cells[at] for at in places]))) is None:
                 if None in cells:
@@ -121,10 +126,15 @@ class _SheetReading:
                 # "Rig A" and "rig  a" are one entity, but ids may differ only in case.
                 names = self.names(row).items()
                 key = named[cells] = tuple(name.casefold() if role == "entity" else name for role, name in names)
-            groups.setdefault(key or tuple(self.metadata(row).values()), []).append(row)
-        return list(groups.values())
+            rows = groups.setdefault(key or tuple(self.metadata(row).values()), [])
+            if blank:
+                blanks.setdefault(key, row)
+            else:
+                rows.append(row)
+        # An id with times and no values keeps its place, to be refused: leaving it out would shift the others.
+        return [rows or [blanks[key]] for key, rows in groups.items()]
 
-    def _has_values(self, row: Row) -> bool:
+    def has_values(self, row: Row) -> bool:
         try:
             return any(self._read(row, at) for at in self.values) or row.number in self.sheet.faults
         except InputError:  # which is raised again for the row's own table

@@ -93,14 +93,14 @@ def read_sheet(source: object, layout: Layout | None = None, *, lenient: bool = 
     sheets = {name: rows for name, rows in read_rows(input).items() if rows}
     if not sheets:
         raise InputError(f"{input.name}: holds no data.")
+    headers = {name: _header(rows, layout) for name, rows in sheets.items()}
     if layout.sheet is None or "" in sheets:
-        name = max(sheets, key=lambda each: (_header(sheets[each], layout)[0], len(sheets[each][0].cells) > 1))
+        name = max(sheets, key=lambda each: (headers[each][0], len(sheets[each][0].cells) > 1))
         if others := [f'"{other}"' for other in sheets if other != name]:
             note(f'{input.name}: read the sheet "{name}", and not {", ".join(others)}.')
     elif (name := layout.sheet) not in sheets:
         raise InputError(f'{input.name}: no sheet with data is called "{name}". {suggest(name, sheets)}')
-    rows = sheets[name]
-    _, start = _header(rows, layout)
+    rows, (_, start) = sheets[name], headers[name]
     if not all(str(row.cells[0]).startswith("#") for row in rows[:start]):
         note(f"{input.name}: the header is row {rows[start].number}; what is above it is not read.")
     return Sheet.of(input.name, rows[start], rows[start + 1 :], lenient=lenient)
@@ -110,7 +110,9 @@ def _header(rows: Sequence[Row], layout: Layout) -> tuple[int, int]:
     """How many of the layout's names the header has, and its position among the rows."""
     top = rows[: 1 if rows[0].number == 0 else _TITLE_ROWS]
     if layout.columns or layout.timed:
-        known = [len({cell for cell in row.cells if isinstance(cell, str) and layout.knows(cell)}) for row in top]
+        words = {cell for row in top for cell in row.cells if isinstance(cell, str)}
+        names = set(filter(layout.knows, words))
+        known = [len(names.intersection(row.cells)) for row in top]
         if max(known) > 1:
             return max(known), known.index(max(known))
     # Otherwise it is the first row that is about as wide and as full as most.

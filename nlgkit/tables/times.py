@@ -34,6 +34,7 @@ _DATES = [
     )
 ]
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+_LONGEST_ZONE = 64
 _YEARS = range(1900, 2200)
 
 
@@ -54,7 +55,7 @@ def time_zone(name: str) -> tzinfo | None:
         if match := _OFFSET.fullmatch(name):
             offset = timedelta(hours=int(match[2]), minutes=int(match[3] or 0))
             return timezone(-offset if match[1] == "-" else offset)
-        return ZoneInfo(name)
+        return ZoneInfo(name) if len(name) < _LONGEST_ZONE else None
     except (KeyError, ValueError, OSError):
         return None
 

@@ -1,6 +1,6 @@
 """Reading a workbook's cells.
 
-A few kilobytes can describe billions of cells, and calamine aborts its process when it cannot allocate them, so it
+A few kilobytes can describe gigabytes of cells, and calamine aborts its process when it cannot allocate them, so it
 runs in a process of its own, with limits on memory and time.
 """
 

@@ -89,6 +89,8 @@ class _Game:
             name = self.name(columns[PLAYER_NAME][row], f"box_score.{PLAYER_NAME}.{row}")
             if name in names:
                 raise self.error(f"box_score.{PLAYER_NAME}.{row}", f'two players are called "{name}". Tell them apart.')
+            if name in (GAME, home[0].entity, away[0].entity):
+                raise self.error(f"box_score.{PLAYER_NAME}.{row}", f'"{name}" cannot be the name of a player.')
             names.add(name)
             records.append(Record(name, PLAYER_NAME, name, group=team, source=sources[PLAYER_NAME]))
             if (position := columns.get(POSITION, {}).get(row)) not in _MISSING:

@@ -100,7 +100,10 @@ class BoxScoreSheet(nlgkit.Reader):
 
         first, second = squads.values()
         records = [*first.records(second), *second.records(first)]
-        seen: set[str] = {first.entity, second.entity}
+        if first.entity == second.entity or game.GAME in (first.entity, second.entity):
+            problem = f'the teams cannot be called "{first.entity}" and "{second.entity}"'
+            raise InputError(f"{second.source}: {problem}. Rename one.")
+        seen: set[str] = {game.GAME, first.entity, second.entity}
         for record in (each for each in records if each.type == game.PLAYER_NAME):
             if record.entity in seen:
                 raise InputError(f'{record.source}: "{record.entity}" is named twice. Tell the two apart.')

@@ -105,7 +105,7 @@ class Entry:
                 parser.parse(self.text, default=datetime.datetime(*default), dayfirst=day_first, ignoretz=True).date()
                 for default in ((2001, 1, 1), (2002, 3, 3))
             )
-        except (ValueError, OverflowError):
+        except (ValueError, ArithmeticError):
             raise self.error("is not a date, such as 2026-03-04") from None
         if first != second:
             raise self.error("is not a whole date, such as 2026-03-04")

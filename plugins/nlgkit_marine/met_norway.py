@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 import nlgkit
+from nlgkit.tables import check_shape
 from nlgkit_marine.points import Point, member, tables_at
 
 _TIMESERIES = re.compile(r'"timeseries"\s*:\s*\[')
@@ -24,7 +25,10 @@ class MetNorway(nlgkit.Reader):
         return bool(_TIMESERIES.search(input.head)) and ('"instant"' in input.head or '"geometry"' in input.head)
 
     def read(self, input: nlgkit.Input) -> Iterator[nlgkit.Table]:
-        return tables_at([_point(feature, input) for feature in input.json_items()], input, self.domain)
+        points = [_point(feature, input) for feature in input.json_items()]
+        rows = [cells for point in points for _, cells in point.rows]
+        check_shape(len(rows), len(set[str]().union(*rows)), input.name)
+        return tables_at(points, input, self.domain)
 
 
 def _point(feature: Any, input: nlgkit.Input) -> Point:

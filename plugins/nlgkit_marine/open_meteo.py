@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 import nlgkit
-from nlgkit.tables import Row, Sheet, plain_name, read_rows
+from nlgkit.tables import Row, Sheet, check_shape, plain_name, read_rows
 from nlgkit_marine.points import Point, member, tables_at
 
 _JSON = re.compile(r'"(?:hourly|minutely_15|daily|current)(?:_units)?"\s*:\s*\{|"error"\s*:\s*true')
@@ -34,7 +34,10 @@ class OpenMeteo(nlgkit.Reader):
             return not input.is_workbook
 
     def read(self, input: nlgkit.Input) -> Iterator[nlgkit.Table]:
-        return tables_at(list(_responses(input) if _is_json(input) else _export(input)), input, self.domain)
+        points = list(_responses(input) if _is_json(input) else _export(input))
+        rows = [cells for point in points for _, cells in point.rows]
+        check_shape(len(rows), len(set[str]().union(*rows)), input.name)
+        return tables_at(points, input, self.domain)
 
 
 def _is_json(input: nlgkit.Input) -> bool:

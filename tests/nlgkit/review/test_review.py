@@ -271,3 +271,11 @@ def test_a_wrong_store_a_busy_port_and_a_missing_extra_are_explained(cli, tmp_pa
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     result = cli(*command, 0)
     assert (result.status, 'pip install ".[review]"' in result.err) == (2, True)
+
+
+def test_a_text_past_the_limit_is_not_saved(tmp_path):
+    desk = desk_for(tmp_path, nlgkit.load("marine"), [{"time": "06:00", "speed": 10}])
+    [key] = desk.documents
+    with pytest.raises(nlgkit.InputError, match="more than 50,000 characters"):
+        desk.save(key, Edit(**edit(final={"wind_10m": "N 10. " * 10_000})))
+    assert desk.store.latest(key) is None
