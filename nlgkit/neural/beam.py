@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from nlgkit.neural.kernels import best_of
 from nlgkit.neural.records import Grid, RecordBatch
 from nlgkit.neural.repetition import END_OF_DOCUMENT, END_OF_SENTENCE, Draft, Symbols, open_in_turn
 from nlgkit.neural.vocabulary import START
@@ -36,6 +37,7 @@ class Search:
     """A network's side of the search is the methods from `begin` to `sentence`. `documents` are batch positions."""
 
     @classmethod
+    @torch.inference_mode()
     def templates(cls, network: Writer[Any, Any], plans: Sequence[Plan]) -> list[Template]:
         worded = [plan for plan in plans if plan.messages]
         documents = iter(cls(network, worded).write() if worded else [])
@@ -87,14 +89,15 @@ class Search:
 
     def allowed(self, steps: Tensor, prefixes: Sequence[Sequence[Symbols]], drafts: Sequence[Draft]) -> Tensor:
         """`steps`, with minus infinity for whatever may not follow each hypothesis."""
+        _, width, size = steps.shape
         banned = [
-            (row, beam, symbol)
+            (row * width + beam) * size + symbol
             for row, (draft, beams) in enumerate(zip(drafts, prefixes, strict=True))
-            for beam, prefix in enumerate(beams)
-            for symbol in draft.banned(prefix)
+            for beam, symbol in draft.banned(beams)
         ]
         if banned:
-            steps[torch.tensor(banned, device=self.device).unbind(1)] = -math.inf
+            steps = steps.contiguous()
+            steps.view(-1).index_fill_(0, torch.tensor(banned, device=self.device), -math.inf)
         return steps
 
     def acceptable(self, document: int, candidate: Candidate) -> bool:
@@ -104,15 +107,15 @@ class Search:
         sentence, domain = self.sentence(document, candidate), self.options.domain
         return domain.verifiable(sentence) and all(map(self.grids[document].has, domain.demands(sentence)))
 
-    @torch.no_grad()
     def write(self) -> list[list[Sentence]]:
+        """A document that must search for a sentence again does so while the others search for their next."""
         drafts = [Draft(self.options) for _ in self.grids]
-        going = list(range(len(drafts)))
-        while going:
-            found = self.next_sentences(going, drafts)
-            going = [number for number in going if number in found and found[number][0].symbols]
-            self.add(drafts, {number: found[number] for number in going})
-            going = [number for number in going if len(drafts[number].symbols) < self.options.max_tokens]
+        fresh, again = list(range(len(drafts))), list[int]()
+        while fresh or again:
+            found, again = self._attempt(fresh, again, drafts)
+            found = {number: candidates for number, candidates in sorted(found.items()) if candidates[0].symbols}
+            self.add(drafts, found)
+            fresh = [number for number in found if len(drafts[number].symbols) < self.options.max_tokens]
         return [draft.sentences for draft in drafts]
 
     def add(self, drafts: Sequence[Draft], found: Mapping[int, Sequence[Candidate]]) -> None:
@@ -125,16 +128,25 @@ class Search:
 
     def next_sentences(self, numbers: list[int], drafts: Sequence[Draft]) -> dict[int, list[Candidate]]:
         """Each document's candidates, best first. That one is empty at its end; if there are none, it is missing."""
-        self.begin(torch.tensor(numbers, device=self.device))
-        found: dict[int, list[Candidate]] = {}
-        for _ in range(_ATTEMPTS):
-            best, last_hopes = self._search(numbers, drafts)
-            found |= best
-            if not (numbers := [number for number in numbers if number not in best and last_hopes.get(number)]):
-                break
-            for number in numbers:  # the whole beam went down a path with no acceptable end
-                drafts[number].close_path(last_hopes[number])
+        found, again = self._attempt(numbers, [], drafts)
+        while again:
+            more, again = self._attempt([], again, drafts)
+            found |= more
         return found
+
+    def _attempt(
+        self, fresh: list[int], again: list[int], drafts: Sequence[Draft]
+    ) -> tuple[dict[int, list[Candidate]], list[int]]:
+        """The candidates that one search finds, and the documents that get another."""
+        if fresh:
+            self.begin(torch.tensor(fresh, device=self.device))
+        for number in fresh:
+            drafts[number].attempts = 0
+        best, last_hopes = self._search([*fresh, *again], drafts)
+        failed = [number for number in last_hopes if number not in best]
+        for number in failed:  # the whole beam went down a path with no acceptable end
+            drafts[number].close_path(last_hopes[number])
+        return best, [number for number in failed if drafts[number].attempts < _ATTEMPTS]
 
     def _search(
         self, numbers: list[int], drafts: Sequence[Draft]
@@ -152,45 +164,47 @@ class Search:
 
         for length in range(options.max_sentence + 1):
             steps, state = self.step(symbols, state)
-            totals = self.allowed(steps - costs, prefixes, [drafts[number] for number in numbers]) + scores[..., None]
+            totals = self.allowed(steps - costs, prefixes, [drafts[n] for n in numbers]).add_(scores[..., None])
             if options.vary_openings and not length:
                 open_in_turn(steps[:, 0], totals[:, 0], [drafts[number] for number in numbers])
-            endings = totals[..., END_OF_SENTENCE if length else END_OF_DOCUMENT]
-            going_on = totals[..., 2:].flatten(1)
-            scores, picks = going_on.topk(min(options.beam, going_on.size(1)))
+            endings = totals[..., END_OF_SENTENCE if length else END_OF_DOCUMENT].clone()
+            totals[..., :2] = -math.inf
+            scores, picks = best_of(totals.flatten(1), options.beam)
             scale = (length + 1) ** options.length_bonus
 
             # The end of a document is one symbol, so it is weighed against first words, not against sentences.
             bar = scores[:, -1:] if length else scores[:, :1]
-            ended = ((endings >= bar) | (length == options.max_sentence)) & endings.isfinite()
-            for row, beam in ended.nonzero().tolist():
-                number, score = numbers[row], float(endings[row, beam]) / scale if length else math.inf
+            ended = endings.isfinite() if length == options.max_sentence else (endings >= bar) & endings.isfinite()
+            places = ended.nonzero().tolist()
+            for (row, beam), ending in zip(places, endings[ended].tolist() if places else (), strict=True):
+                number, score = numbers[row], ending / scale if length else math.inf
                 rivals = best.get(number, [])
                 if len(rivals) < options.candidates or score > rivals[-1].score:
                     candidate = Candidate(score, prefixes[row][beam], tuple(part[row, beam] for part in state))
                     if length and not self.acceptable(number, candidate):
                         continue
+                    # Copied, or the candidate would keep the whole step's state alive.
+                    candidate = attrs.evolve(candidate, state=tuple(part.clone() for part in candidate.state))
                     best[number] = sorted([*rivals, candidate], key=lambda each: -each.score)[: options.candidates]
                 finished[number] += 1 if length else options.beam
 
-            hopes = (scores[:, 0] / scale).tolist()
-            rows = [
-                row
-                for row, (number, hope) in enumerate(zip(numbers, hopes, strict=True))
-                if hope > -math.inf and (finished[number] < options.beam or hope > best[number][0].score)
+            going = [
+                hope > -math.inf and (finished[number] < options.beam or hope / scale > best[number][0].score)
+                for number, hope in zip(numbers, scores[:, 0].tolist(), strict=True)
             ]
-            if not rows:
+            if not (rows := _closing_gaps(going)):
                 break
             kept = torch.tensor(rows, device=self.device)
             if len(rows) < len(numbers):
-                numbers, active, costs = [numbers[row] for row in rows], active[kept], costs[kept]
+                numbers = [numbers[row] for row in rows]
+                active, costs, scores, picks = (each.index_select(0, kept) for each in (active, costs, scores, picks))
                 self.focus(active)
-            scores, picks, choices = scores[kept], picks[kept], len(self.tokens) - 2
-            parents, symbols = picks // choices, picks % choices + 2
-            state = tuple(part[kept[:, None], parents] for part in state)
+            parents, symbols = picks // len(self.tokens), picks % len(self.tokens)
+            origins = (parents + kept[:, None] * totals.size(1)).flatten()
+            state = tuple(part.flatten(0, 1).index_select(0, origins).unflatten(0, picks.shape) for part in state)
             prefixes = [
-                [(*prefixes[row][parent], symbol) for parent, symbol in zip(origins, added, strict=True)]
-                for row, origins, added in zip(rows, parents.tolist(), symbols.tolist(), strict=True)
+                [(*prefixes[row][parent], symbol) for parent, symbol in zip(before, added, strict=True)]
+                for row, before, added in zip(rows, parents.tolist(), symbols.tolist(), strict=True)
             ]
             last_hopes.update(zip(numbers, (beams[0] for beams in prefixes), strict=True))
         return best, last_hopes
@@ -208,3 +222,9 @@ class Search:
             costs += self.options.variety * torch.from_numpy(draws * is_word).to(costs)
         total: Tensor = costs + self._unfillable[numbers]
         return total[:, None]
+
+
+def _closing_gaps(going: Sequence[bool]) -> list[int]:
+    """The rows that go on, with the last ones moved into the gaps, so that the rest keep their places on a `Shelf`."""
+    rows = [row for row, goes in enumerate(going) if goes]
+    return [row if going[row] else rows.pop() for row in range(len(rows))]

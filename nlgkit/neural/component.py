@@ -18,6 +18,7 @@ PAPER_ENCODER: Mapping[str, Any] = {
     "dropout": 0.5,
     "roles": False,
     "encoder_steps": "records",
+    "batch_size": 32,
     "learning_rate": 0.001,
     "epochs": 30,
 }

@@ -5,6 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from nlgkit.neural.component import EncoderOptions, Neural
+from nlgkit.neural.kernels import Dropout
 from nlgkit.neural.records import RecordBatch, RecordVocabulary
 from nlgkit.neural.vocabulary import PAD
 
@@ -24,6 +25,11 @@ def select(vectors: Tensor, indices: Tensor) -> Tensor:
     return vectors.flatten(0, 1).index_select(0, (indices + offsets).flatten()).view(*indices.shape, vectors.size(2))
 
 
+def where(vectors: Tensor, mask: Tensor) -> Tensor:
+    """`vectors[mask]`, with a faster gradient. vectors: (..., width); mask: (...)."""
+    return vectors.flatten(0, -2).index_select(0, mask.flatten().nonzero()[:, 0])
+
+
 @attrs.frozen
 class Memory:
     """Vectors to attend over, (documents, n, width), and which of them are real, (documents, n)."""
@@ -34,9 +40,14 @@ class Memory:
     def __getitem__(self, documents: Tensor) -> "Memory":
         return Memory(self.vectors[documents], self.mask[documents])
 
+    @property
+    def absent(self) -> Tensor:
+        """(documents, 1, n): added to scores, it rules out the padding."""
+        return torch.where(self.mask, 0.0, IMPOSSIBLE)[:, None]
+
     def scores(self, queries: Tensor) -> Tensor:
         """queries: (documents, queries, width). Returns (documents, queries, n)."""
-        return (queries @ self.vectors.mT).masked_fill(~self.mask[:, None], IMPOSSIBLE)
+        return torch.baddbmm(self.absent, queries, self.vectors.mT)
 
 
 @attrs.frozen
@@ -64,7 +75,7 @@ class RecordEncoder(nn.Module):
         self.of_value = nn.Linear(options.embedding, options.width, bias=False)
         self.of_entity = nn.Linear(options.embedding, options.width, bias=False)
         self.lstm = lstm(options.width, options)
-        self.dropout = nn.Dropout(options.dropout)
+        self.dropout = Dropout(options.dropout)
         self.over_rows = options.encoder_steps == "rows"
 
     def forward(self, batch: RecordBatch, *, blind: bool = False) -> Encoded:
@@ -76,9 +87,8 @@ class RecordEncoder(nn.Module):
         own = torch.relu(unvalued) if blind else records
 
         if self.over_rows:
-            members = (batch.rows[:, None] == torch.arange(entities.size(1), device=mask.device)[:, None]) & mask[
-                :, None
-            ]
+            rows = torch.arange(entities.size(1), device=mask.device)[:, None]
+            members = (batch.rows[:, None] == rows) & mask[:, None]
             sizes = members.sum(2, keepdim=True)
             inputs = self.dropout((members / sizes.clamp(min=1)) @ records + entities)
             steps = Memory(inputs + self.lstm(inputs)[0], sizes[..., 0] > 0)
@@ -100,62 +110,6 @@ class Attention(nn.Module):
     def forward(self, queries: Tensor, memory: Memory) -> Tensor:
         """queries: (documents, queries, width). Returns their contexts, in the same shape."""
         return memory.scores(self.bilinear(queries)).softmax(-1) @ memory.vectors
-
-
-class AttentionalLSTM(nn.Module):
-    """A decoder's core (Luong et al. 2015): an LSTM, attention over the memory, and a layer that joins the two."""
-
-    def __init__(self, options: Neural, input_feeding: bool) -> None:
-        super().__init__()
-        self.lstm = lstm(options.width * (1 + input_feeding), options)
-        self.attention = Attention(options.width)
-        self.join = nn.Linear(2 * options.width, options.width)
-        self.dropout = nn.Dropout(options.dropout)
-        self.input_feeding = input_feeding
-
-    def start(self, hidden: Tensor) -> Tensor:
-        """A state from (..., width). It is (..., 2 * layers + 1, width): hidden states, cells, the last output."""
-        layers = self.lstm.num_layers
-        return torch.stack([hidden] * layers + [torch.zeros_like(hidden)] * (layers + 1), -2)
-
-    def attend(self, hidden: Tensor, memory: Memory) -> Tensor:
-        """hidden: (documents, n, width). Returns the outputs, in the same shape."""
-        outputs: Tensor = self.dropout(torch.tanh(self.join(torch.cat([hidden, self.attention(hidden, memory)], -1))))
-        return outputs
-
-    def read(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-        """Without input feeding, all steps in one fused call. inputs: (n, steps, width).
-
-        Returns the hidden states and the last state.
-        """
-        hidden, cells = state[:, :-1].transpose(0, 1).contiguous().chunk(2)
-        states, (hidden, cells) = self.lstm(self.dropout(inputs), (hidden, cells))
-        return states, torch.cat([hidden.transpose(0, 1), cells.transpose(0, 1), state[:, -1:]], 1)
-
-    def step(self, inputs: Tensor, state: Tensor, memory: Memory) -> Tensor:
-        """One step for (documents, n, width) inputs. The new state's last row is the output."""
-        inputs = self.dropout(inputs)
-        below = torch.cat([inputs, state[..., -1, :]], -1) if self.input_feeding else inputs
-        below, flat, layers = below.flatten(0, 1), state.flatten(0, 1), self.lstm.num_layers
-        hidden, cells = [], []
-        for layer, weights in enumerate(self.lstm.all_weights):
-            previous = [flat[:, layer], flat[:, layers + layer]]
-            below, cell = torch.lstm_cell(self.dropout(below) if layer else below, previous, *weights)
-            hidden.append(below)
-            cells.append(cell)
-        outputs = self.attend(below.view_as(inputs), memory)
-        return torch.stack([*hidden, *cells, outputs.flatten(0, 1)], 1).view_as(state)
-
-    def unroll(self, inputs: Tensor, state: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
-        """inputs: (documents, steps, width). Returns the outputs of all steps, and the last state."""
-        if not self.input_feeding:
-            hidden, state = self.read(inputs, state)
-            return self.attend(hidden, memory), state
-        outputs, state = [], state[:, None]
-        for step in inputs.split(1, 1):
-            state = self.step(step, state, memory)
-            outputs.append(state[..., -1, :])
-        return torch.cat(outputs, 1), state[:, 0]
 
 
 def by_length(lengths: Tensor, buckets: int = 3) -> tuple[list[tuple[Tensor, int]], Tensor]:
@@ -180,7 +134,7 @@ class BidirectionalLSTM(nn.Module):
         super().__init__()
         self.halves = [options.width // 2, options.width - options.width // 2]
         self.forwards, self.backwards = (lstm(inputs, options, half) for half in self.halves)
-        self.dropout = nn.Dropout(options.dropout)
+        self.dropout = Dropout(options.dropout)
 
     def forward(self, inputs: Tensor, lengths: Tensor, starts: Tensor | None = None) -> Tensor:
         """inputs: (n, steps, size); starts: the first hidden states, (n, width). Returns (n, steps, width)."""

@@ -36,7 +36,8 @@ class Grid:
 
     @classmethod
     def of(cls, plan: Plan, domain: Domain) -> Self:
-        kinds = {record: kind for record in plan.records if (kind := domain.slot_kind(record))}
+        planned = (record for message in plan.messages for record in message.records)
+        kinds = {record: kind for record in planned if (kind := domain.slot_kind(record))}
         if not kinds:
             raise InputError(f"{plan.table.id}: has no record that can be written.")
         records, roles = list(kinds), domain.roles(plan.table)
@@ -54,8 +55,14 @@ class Grid:
         """Each record's roles and traits."""
         return [frozenset((*self.roles[row], *traits)) for row, traits in zip(self.rows, self.traits, strict=True)]
 
+    @cached_property
+    def _met(self) -> dict[frozenset[str], bool]:
+        return {}
+
     def has(self, demands: frozenset[str]) -> bool:
-        return any(map(demands.issubset, self.terms))
+        if demands not in self._met:
+            self._met[demands] = any(map(demands.issubset, self.terms))
+        return self._met[demands]
 
     def symbols(self, use_roles: bool) -> tuple[list[str], list[str], list[str], Sequence[Sequence[str]]]:
         """What a network sees: each record's type, value and traits, and each row's roles or else its name."""

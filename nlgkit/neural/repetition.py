@@ -23,6 +23,8 @@ class Draft:
     options: DecoderOptions
     sentences: list[Sentence] = attrs.Factory(list)
     symbols: list[int] = attrs.Factory(list)
+    attempts: int = 0
+    """Searches for the next sentence that have failed."""
     _last: Symbols = ()
     _owed: Tensor | float = 0.0
     """For each symbol, how many more sentences the network has expected to open with it than have."""
@@ -41,19 +43,24 @@ class Draft:
 
     def close_path(self, symbols: Symbols) -> None:
         """No sentence may begin like this one again."""
+        self.attempts += 1
         self._block((_BEGINNING, *symbols[:_DEAD_OPENING]))
 
-    def banned(self, prefix: Symbols) -> Iterator[int]:
-        """The symbols that may not follow the start of a sentence."""
-        context = self.options.block_ngrams - 1
-        if not prefix and len(self.symbols) < max(1, self.options.min_tokens):
-            yield END_OF_DOCUMENT
-        if 0 <= context <= len(prefix):
-            yield from self._blocked.get(prefix[len(prefix) - context :], ())
-        if len(prefix) < max(self.options.block_openings, _DEAD_OPENING):
-            yield from self._blocked.get((_BEGINNING, *prefix), ())
-        if self.options.fresh_openings and len(prefix) == 1 and self._last[:1] == prefix:
-            yield from self._last[1:2]
+    def banned(self, prefixes: Sequence[Symbols]) -> Iterator[tuple[int, int]]:
+        """For starts of a sentence, all of one length: each one's position with each symbol that may not follow it."""
+        options, length = self.options, len(prefixes[0])
+        if not length and len(self.symbols) < max(1, options.min_tokens):
+            yield 0, END_OF_DOCUMENT
+        runs: list[tuple[int, Symbols]] = []
+        if 0 < options.block_ngrams <= length + 1:
+            runs += enumerate([prefix[length + 1 - options.block_ngrams :] for prefix in prefixes])
+        if length < max(options.block_openings, _DEAD_OPENING):
+            runs += enumerate([(_BEGINNING, *prefix) for prefix in prefixes])
+        for place, run in runs:
+            for symbol in self._blocked.get(run, ()):
+                yield place, symbol
+        if options.fresh_openings and length == 1 and self._last[1:]:
+            yield from ((place, self._last[1]) for place, prefix in enumerate(prefixes) if prefix == self._last[:1])
 
     def _block(self, run: Symbols) -> None:
         self._blocked.setdefault(run[:-1], set()).add(run[-1])

@@ -8,7 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from nlgkit.neural.component import DecoderOptions
-from nlgkit.neural.layers import AttentionalLSTM, RecordEncoder
+from nlgkit.neural.decoder import AttentionalLSTM
+from nlgkit.neural.layers import RecordEncoder
 from nlgkit.neural.network import Item, Network
 from nlgkit.neural.records import RecordVocabulary
 from nlgkit.neural.vocabulary import END_OF_DOCUMENT, END_OF_SENTENCE, UNKNOWN, Vocabulary, symbol_of

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, logsigmoid
+from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
 
+from nlgkit.neural.kernels import word_loss
+from nlgkit.neural.layers import select, where
 from nlgkit.neural.vocabulary import PAD
 from nlgkit_copy_baselines import ConditionalCopy
 from nlgkit_copy_baselines.network import Batch, CopyWriter
@@ -17,14 +19,18 @@ class ConditionalCopyWriter(CopyWriter[ConditionalCopy]):
 
     def routes(self, outputs: Tensor, words: Tensor, records: Tensor) -> tuple[Tensor, Tensor]:
         switch = self.switch(outputs)
-        return logsigmoid(-switch) + words.log_softmax(-1), logsigmoid(switch) + records.log_softmax(-1)
+        return words.log_softmax(-1).add_(logsigmoid(-switch)), records.log_softmax(-1).add_(logsigmoid(switch))
 
     def batch_loss(self, batch: Batch) -> Tensor:
         """The alignment tells the switch when to copy, so each step pays for one route only."""
         real, copies = batch.targets != PAD, batch.copies
-        switches = self.switch(batch.outputs[real])[:, 0]
+        switches = self.switch(batch.outputs)[..., 0][real]
         switching = binary_cross_entropy_with_logits(switches, copies[real].float(), reduction="sum")
         written = real & ~copies
-        writing = cross_entropy(self.word_scores(batch.outputs[written]), batch.targets[written], reduction="sum")
-        records = self.record_scores(batch.outputs, batch.encoded.records)[copies].log_softmax(-1)
+        writing = word_loss(where(batch.outputs, written), self.output.weight, self.word_bias(), batch.targets[written])
+        # Only the copy steps point, so each document's are brought to its front.
+        copying, places = copies.int().sort(dim=1, descending=True, stable=True)
+        most = int(copying.sum(1).max())
+        scores = self.record_scores(select(batch.outputs, places[:, :most]), batch.encoded.records)
+        records = where(scores, copying[:, :most]).log_softmax(-1)
         return switching + writing - self.copy_probabilities(batch, records).sum()

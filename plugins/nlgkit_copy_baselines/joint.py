@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import torch
 from torch import Tensor, nn
 
-from nlgkit.neural.layers import IMPOSSIBLE
+from nlgkit.neural.layers import IMPOSSIBLE, where
 from nlgkit.neural.records import RecordBatch, RecordVocabulary
 from nlgkit.neural.vocabulary import PAD
 from nlgkit_copy_baselines import JointCopy
@@ -57,14 +57,16 @@ class JointCopyWriter(CopyWriter[JointCopy]):
     def batch_loss(self, batch: Batch) -> Tensor:
         """A figure's probability is that of copying it plus that of writing it from the vocabulary."""
         real = batch.targets != PAD
-        outputs, copies = batch.outputs[real], batch.copies[real]
-        scores = self.record_scores(batch.outputs, batch.encoded.records)[real]
-        words, records = self.routes(outputs, self.word_scores(outputs), scores)
+        outputs, copies = where(batch.outputs, real), batch.copies[real]
+        scores = where(self.record_scores(batch.outputs, batch.encoded.records), real)
+        words, records = self.routes(
+            outputs, nn.functional.linear(outputs, self.output.weight, self.word_bias()), scores
+        )
         wanted = torch.where(batch.copies, batch.spellings, batch.targets)[real]
         written = words.gather(1, wanted[:, None])[:, 0].masked_fill(wanted == PAD, IMPOSSIBLE)
         withheld = torch.rand(int(copies.sum()), device=self.device) < self.options.route_dropout * self.training
         spelled = written[copies].masked_fill(withheld, IMPOSSIBLE)
-        either = torch.logaddexp(spelled, self.copy_probabilities(batch, records[copies]))
+        either = torch.logaddexp(spelled, self.copy_probabilities(batch, where(records, copies)))
         loss = -written[~copies].sum() - either.sum()
         if self.reconstruction is not None and self.training:  # the best checkpoint is chosen on the text alone
             entropy, distance = self.reconstruction(batch.outputs, real, batch.records)

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from nlgkit import ENTITY, Example, Slot, Table
-from nlgkit.neural.layers import IMPOSSIBLE, Encoded, Memory, select
+from nlgkit.neural.layers import IMPOSSIBLE, Encoded, Memory, where
 from nlgkit.neural.records import Array, Grid, RecordArrays, RecordBatch, pad, stack
 from nlgkit.neural.vocabulary import END_OF_DOCUMENT, END_OF_SENTENCE, PAD, START, UNKNOWN
 from nlgkit.neural.writing import Writer
@@ -31,7 +31,7 @@ class Document:
 
 @attrs.frozen
 class Batch:
-    """Documents after the decoder has read them. All but the first two begin (documents, tokens)."""
+    """Documents after the decoder has read them. From `outputs` to `valid`, all begin (documents, tokens)."""
 
     records: RecordBatch
     encoded: Encoded
@@ -39,6 +39,8 @@ class Batch:
     targets: Tensor
     spellings: Tensor
     valid: Tensor
+    sources: Tensor
+    """(copies, width): the vector of the record that each copy step takes"""
 
     @property
     def copies(self) -> Tensor:
@@ -76,13 +78,9 @@ class CopyWriter(Writer[Options, Document]):
     def record_scores(self, outputs: Tensor, records: Memory) -> Tensor:
         return records.scores(self.pointer(outputs) / self.options.width**0.5)
 
-    def word_scores(self, outputs: Tensor) -> Tensor:
-        return nn.functional.linear(outputs, self.output.weight, self.output.bias.masked_fill(self.is_slot, IMPOSSIBLE))
-
-    def form_probabilities(self, outputs: Tensor, records: Tensor) -> Tensor:
-        """The log-probability of each of the vocabulary's slots, given the record that is copied."""
-        forms: Tensor = self.forms(torch.cat([outputs, records], -1)).log_softmax(-1)
-        return forms
+    def word_bias(self) -> Tensor:
+        """The output layer's, with the slots ruled out: those are copied."""
+        return self.output.bias.masked_fill(self.is_slot, IMPOSSIBLE)
 
     def tensorise(self, example: Example) -> Document | None:
         if not example.template.sentences:
@@ -111,23 +109,26 @@ class CopyWriter(Writer[Options, Document]):
         targets, marks, spellings = pad((item.steps for item in items), self.device).unbind(-1)
         valid = pad((item.valid for item in items), self.device, NO_RECORD)
 
-        sources = valid[:, :-1, :1]
-        copied = self.copied(select(encoded.records.vectors, sources[..., 0].clamp(min=0))) * (sources != NO_RECORD)
+        documents, places = (valid[..., 0] != NO_RECORD).nonzero().unbind(1)
+        vectors = encoded.records.vectors
+        sources = vectors.flatten(0, 1).index_select(0, documents * vectors.size(1) + valid[documents, places, 0])
         previous = nn.functional.pad(targets[:, :-1], (1, 0), value=START)
         previous = previous.masked_fill(previous == END_OF_SENTENCE, START)
-        inputs = self.embedding(previous) + self.marks(self.hide_some(marks)) + nn.functional.pad(copied, (0, 0, 1, 0))
-        state, blocks = self.first_state(encoded), []
+        inputs = (self.embedding(previous) + self.marks(self.hide_some(marks))).flatten(0, 1)
+        inputs = inputs.index_add(0, documents * targets.size(1) + places + 1, self.copied(sources))
+        inputs = inputs.unflatten(0, targets.shape)
+        state, context, blocks = self.first_state(encoded), self.decoder.context(encoded.steps), []
         for block in inputs.split(self.options.truncation or inputs.size(1), 1):
-            outputs, state = self.decoder.unroll(block, state, encoded.steps)
+            outputs, state = self.decoder.unroll(block, state, context)
             blocks.append(outputs)
             state = state.detach()
-        batch = Batch(records, encoded, torch.cat(blocks, 1), targets, spellings, valid)
+        batch = Batch(records, encoded, torch.cat(blocks, 1), targets, spellings, valid, sources)
         return self.batch_loss(batch), int((targets != PAD).sum())
 
     def copy_probabilities(self, batch: Batch, records: Tensor) -> Tensor:
         """From log-probabilities of records, (copies, records), to that of any valid one in the right form."""
         valid = batch.valid[batch.copies]
         any_valid = records.gather(1, valid.clamp(min=0)).masked_fill(valid == NO_RECORD, IMPOSSIBLE).logsumexp(1)
-        vectors = select(batch.encoded.records.vectors, batch.valid[..., 0].clamp(min=0))[batch.copies]
+        forms: Tensor = self.forms(torch.cat([where(batch.outputs, batch.copies), batch.sources], 1)).log_softmax(1)
         form = (self.is_slot.cumsum(0) - 1)[batch.targets[batch.copies]]
-        return any_valid + self.form_probabilities(batch.outputs[batch.copies], vectors).gather(1, form[:, None])[:, 0]
+        return any_valid + forms.gather(1, form[:, None])[:, 0]

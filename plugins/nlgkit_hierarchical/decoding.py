@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from nlgkit import Plan
 from nlgkit.neural.beam import Candidate, Search, State
+from nlgkit.neural.decoder import Stepper
 from nlgkit.neural.records import pad
 from nlgkit.neural.vocabulary import END_OF_SENTENCE
 from nlgkit_hierarchical.network import TemplateGenerator
@@ -16,7 +17,10 @@ class TemplateSearch(Search):
     def __init__(self, network: TemplateGenerator, plans: Sequence[Plan]) -> None:
         super().__init__(network, plans)
         self.network, options = network, network.options
-        self.weight, self.bias = network.output.weight[self.writable[:-1]], network.output.bias[self.writable[:-1]]
+        self.weight = network.output.weight[self.writable[:-1]].T.contiguous()
+        self.bias = network.output.bias[self.writable[:-1]]
+        self.stepper = Stepper(network.decoder, self.encoded.steps)
+        self.word_gates = self.stepper.gates(network.embedding(self.writable))
         self.sentence_inputs = network.first_input(self.encoded)
         self.sentence_states = torch.zeros(2, options.layers, len(plans), options.width, device=self.device)
         self.sentence_vectors = torch.zeros(len(plans), 1, options.width, device=self.device)
@@ -32,17 +36,19 @@ class TemplateSearch(Search):
         return (self.network.decoder.start(self.sentence_vectors[documents]),)
 
     def focus(self, documents: Tensor) -> None:
-        self.memory = self.encoded.steps[documents]
+        self.stepper.focus(documents)
         self.guide = self.sentence_vectors[documents] + self.network.wanted_mark
 
     def step(self, symbols: Tensor, state: State) -> tuple[Tensor, State]:
         return self.guided_step(symbols, state[0], self.guide)
 
     def guided_step(self, symbols: Tensor, decoder: Tensor, guide: Tensor) -> tuple[Tensor, State]:
-        after = self.network.decoder.step(self.network.embedding(self.writable[symbols]) + guide, decoder, self.memory)
-        return nn.functional.linear(after[..., -1, :], self.weight, self.bias).log_softmax(-1), (after,)
+        gates = nn.functional.embedding(symbols, self.word_gates).add_(self.stepper.gates(guide))
+        after = self.stepper.step(gates, decoder)
+        scores = torch.addmm(self.bias, after.flatten(0, 1)[:, -1], self.weight)
+        return scores.log_softmax(-1).unflatten(0, symbols.shape), (after,)
 
     def end(self, documents: Tensor, chosen: Sequence[Candidate]) -> None:
         words = pad(([*self.writable[list(each.symbols)].tolist(), END_OF_SENTENCE] for each in chosen), self.device)
-        last_states = torch.stack([each.state[0] for each in chosen])
-        self.sentence_inputs[documents] = self.network.sentence_input(words, last_states)
+        last_hidden = torch.stack([each.state[0] for each in chosen])[:, self.options.layers - 1]
+        self.sentence_inputs[documents] = self.network.sentence_input(words, last_hidden)

@@ -8,7 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from nlgkit import Example, Message, Plan, Slot
-from nlgkit.neural.layers import Encoded, by_length, lstm, select
+from nlgkit.neural.kernels import word_loss
+from nlgkit.neural.layers import Encoded, by_length, lstm, select, where
 from nlgkit.neural.records import Array, Grid, RecordArrays, RecordBatch, pad, stack
 from nlgkit.neural.vocabulary import END_OF_DOCUMENT, END_OF_SENTENCE, PAD, START, UNKNOWN, Vocabulary
 from nlgkit.neural.writing import Writer
@@ -84,7 +85,7 @@ class TemplateGenerator(Writer[Hierarchical, Document]):
             rests = self.rests_of_messages(encoded.records.vectors, pad((i.messages for i in items), self.device))
         outputs = (self._all_at_once if all_at_once else self._in_turn)(encoded, targets, marks, rests)
         wanted = targets[targets != PAD]
-        return nn.functional.cross_entropy(self.output(outputs), wanted, reduction="sum"), len(wanted)
+        return word_loss(outputs, self.output.weight, self.output.bias, wanted), len(wanted)
 
     def rests_of_messages(self, records: Tensor, messages: Tensor) -> Tensor:
         """What is left to say of each message when 0, 1, 2... of its records are. The word decoder reads it each step.
@@ -106,10 +107,10 @@ class TemplateGenerator(Writer[Hierarchical, Document]):
         """What the sentence decoder reads before the first sentence: (documents, width)."""
         return torch.tanh(self.opening(encoded.summary))
 
-    def sentence_input(self, words: Tensor, last_states: Tensor | None = None) -> Tensor:
+    def sentence_input(self, words: Tensor, last_hidden: Tensor | None = None) -> Tensor:
         """What it reads after a sentence: (..., width), from its (..., words) or the word decoder's last state."""
-        if last_states is not None and self.options.sentence_input == "state":
-            return last_states[..., self.options.layers - 1, :]
+        if last_hidden is not None and self.options.sentence_input == "state":
+            return last_hidden
         bags = nn.functional.embedding_bag(words.flatten(0, -2), self.embedding.weight, mode="mean", padding_idx=PAD)
         normal: Tensor = self.sentence_norm(bags).unflatten(0, words.shape[:-1])
         return normal
@@ -142,24 +143,22 @@ class TemplateGenerator(Writer[Hierarchical, Document]):
         filled = torch.arange(int(sizes.max()), device=self.device) < sizes[:, None]
         layout = torch.zeros_like(filled, dtype=torch.long).masked_scatter(filled, places)
         hidden = nn.functional.embedding(layout, torch.cat(states))
-        return self.decoder.attend(hidden, encoded.steps)[filled]
+        return where(self.decoder.attend(hidden, self.decoder.context(encoded.steps)), filled)
 
     def _in_turn(self, encoded: Encoded, targets: Tensor, marks: Tensor, rests: Tensor | None) -> Tensor:
         """The same, a word at a time, as input feeding or the paper's sentence input requires."""
         inputs, sentence_state, outputs = self.first_input(encoded), None, []
+        context = self.decoder.context(encoded.steps)
         for index, (words, mark) in enumerate(zip(targets.unbind(1), marks.unbind(1), strict=True)):
             vectors, sentence_state = self.next_sentence(inputs[:, None], sentence_state)
             lengths = (words != PAD).sum(1)
             embedded = self.embedding(_shifted(words)[:, : int(lengths.max())]) + vectors + mark[:, None]
             if rests is not None:
                 embedded = embedded + select(rests[:, index], self._slots_left(words)[:, : embedded.size(1)])
-            states = [self.decoder.start(vectors)]
-            for step in embedded.split(1, 1):
-                states.append(self.decoder.step(step, states[-1], encoded.steps))
-            history = torch.cat(states, 1)
-            outputs.append(nn.functional.pad(history[:, 1:, -1], (0, 0, 0, words.size(1) - embedded.size(1))))
-            inputs = self.sentence_input(words, history[torch.arange(len(words), device=self.device), lengths])
-        return torch.stack(outputs, 1)[targets != PAD]
+            written, hidden, _ = self.decoder.walk(embedded, self.decoder.start(vectors[:, 0]), context)
+            outputs.append(nn.functional.pad(written, (0, 0, 0, words.size(1) - embedded.size(1))))
+            inputs = self.sentence_input(words, select(hidden, (lengths[:, None] - 1).clamp(min=0))[:, 0])
+        return where(torch.stack(outputs, 1), targets != PAD)
 
 
 def _shifted(words: Tensor) -> Tensor:

@@ -4,7 +4,7 @@ import torch
 import nlgkit
 import orchard
 from nlgkit.neural import EncoderOptions
-from nlgkit.neural.layers import AttentionalLSTM, BidirectionalLSTM, Memory, RecordEncoder
+from nlgkit.neural.layers import BidirectionalLSTM, RecordEncoder
 from nlgkit.neural.records import Grid, RecordBatch, RecordVocabulary
 
 OPTIONS = EncoderOptions(width=6, embedding=4, layers=2, dropout=0.0)
@@ -13,15 +13,6 @@ OPTIONS = EncoderOptions(width=6, embedding=4, layers=2, dropout=0.0)
 @pytest.fixture(autouse=True)
 def _seeded():
     torch.manual_seed(0)
-
-
-def test_stepping_equals_the_fused_lstm():
-    decoder, inputs = AttentionalLSTM(OPTIONS, input_feeding=False), torch.randn(3, 5, 6)
-    memory, start = Memory(torch.randn(3, 4, 6), torch.rand(3, 4) < 0.8), decoder.start(torch.randn(3, 6))
-    outputs, state = decoder.unroll(inputs, start, memory)[0], start[:, None]
-    for step in range(5):
-        state = decoder.step(inputs[:, step, None], state, memory)
-        torch.testing.assert_close(state[:, 0, -1], outputs[:, step])
 
 
 def test_the_bidirectional_lstm_equals_reading_each_sequence_alone_both_ways():

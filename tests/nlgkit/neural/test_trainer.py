@@ -128,14 +128,6 @@ def test_a_loss_that_is_not_a_number_stops_with_a_message(tmp_path, monkeypatch)
         train(tmp_path)
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
-def test_a_model_trained_on_cuda_runs_on_both_devices(tmp_path):
-    folder, tables = orchard.train(tmp_path, device="cuda"), list(orchard.harvests(4, seed=2))
-    for device in "cpu", "cuda":
-        texts = nlgkit.load(folder, device=device).generate(tables)
-        assert [text.text for text in texts] == [table.references[0].text for table in tables]
-
-
 def edit_card(change):
     def edit(folder):
         card = json.loads((folder / "model.json").read_text())

@@ -1,0 +1,98 @@
+"""Faster forms of what torch does slowly on a CPU. Each has a test against the plain form."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+_LEVELS = 256
+_CACHED_SCORES = 1 << 18
+
+
+class Dropout(nn.Module):
+    """Draws a byte a unit, where torch draws eight. On a CPU the rate is therefore rounded to a 256th."""
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.rate = rate
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if not self.training or not self.rate:
+            return inputs
+        if inputs.is_cuda:
+            return nn.functional.dropout(inputs, self.rate)
+        dropped, units = round(self.rate * _LEVELS), inputs.numel()
+        draws = torch.empty(units // 8 + 1, dtype=torch.long).random_(-(2**63), None).view(torch.uint8)
+        kept = draws[:units].ge_(dropped).view(inputs.shape)
+        return inputs * kept.to(inputs.dtype).mul_(_LEVELS / (_LEVELS - dropped))
+
+
+def word_loss(outputs: Tensor, weight: Tensor, bias: Tensor, targets: Tensor) -> Tensor:
+    """The summed cross-entropy of a linear layer's scores. outputs: (n, width); targets: (n,)."""
+    if outputs.is_cuda or not torch.is_grad_enabled():
+        return nn.functional.cross_entropy(nn.functional.linear(outputs, weight, bias), targets, reduction="sum")
+    loss: Tensor = _WordLoss.apply(outputs, weight, bias, targets)  # type: ignore[no-untyped-call]
+    return loss
+
+
+class _WordLoss(torch.autograd.Function):
+    """Takes the gradients at once, a block of rows at a time, while the block's scores are still in the cache."""
+
+    @staticmethod
+    def forward(context: Any, outputs: Tensor, weight: Tensor, bias: Tensor, targets: Tensor) -> Tensor:
+        of_outputs, of_weight, of_bias = torch.empty_like(outputs), torch.zeros_like(weight), torch.zeros_like(bias)
+        loss, rows, columns = outputs.new_zeros(()), max(128, _CACHED_SCORES // len(weight)), weight.T.contiguous()
+        for block, wanted, gradient in zip(*(each.split(rows) for each in (outputs, targets, of_outputs)), strict=True):
+            scores, wanted = torch.addmm(bias, block, columns), wanted[:, None]
+            errors = scores.softmax(1)
+            # The likeliest word's probability never underflows, so it gives the normaliser.
+            loss += (scores.amax(1) - errors.amax(1).log()).sum() - scores.gather(1, wanted).sum()
+            errors.scatter_add_(1, wanted, errors.new_full(wanted.shape, -1.0))
+            torch.mm(errors, weight, out=gradient)
+            of_weight.addmm_(errors.T, block)
+            of_bias += errors.sum(0)
+        context.save_for_backward(of_outputs, of_weight, of_bias)
+        return loss
+
+    @staticmethod
+    def backward(context: Any, *scales: Tensor) -> tuple[Tensor | None, ...]:
+        return *(scales[0] * gradient for gradient in context.saved_tensors), None
+
+
+def best_of(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """`scores.topk(count)` along the last axis. Only the `count` blocks with the highest maxima can hold them."""
+    size = scores.size(-1)
+    block = 8 * math.ceil(math.sqrt(size / count) / 8)
+    if scores.is_cuda or scores.numel() < 1 << 14 or size < 3 * count * block:
+        values, places = scores.topk(min(count, size))
+        return values, places
+    spread = nn.functional.pad(scores, (0, -size % block), value=-math.inf).unflatten(-1, (block, -1))
+    blocks = spread.amax(-2).topk(count).indices
+    places = (blocks[..., None] + spread.size(-1) * torch.arange(block)).flatten(-2)
+    values, chosen = spread.flatten(-2).gather(-1, places).topk(count)
+    return values, places.gather(-1, chosen).clamp_(max=size - 1)
+
+
+class Shelf:
+    """Tensors that begin (documents, ...), of which a changing few are wanted. It moves only those out of place."""
+
+    def __init__(self, tensors: Sequence[Tensor]) -> None:
+        self._tensors = [tensor.clone(memory_format=torch.contiguous_format) for tensor in tensors]
+        self._order = list(range(len(tensors[0])))
+
+    def front(self, documents: Tensor) -> list[Tensor]:
+        """Each tensor's rows for these documents, until the next call."""
+        order, sources = self._order, dict[int, int]()
+        places = {document: place for place, document in enumerate(order)}
+        for place, document in enumerate(documents.tolist()):
+            if (other := places[document]) != place:
+                sources[place], sources[other] = sources.get(other, other), sources.get(place, place)
+                places[order[place]] = other
+                order[place], order[other] = document, order[place]
+        if sources:
+            to, start = torch.tensor([list(sources), list(sources.values())], device=documents.device)
+            for tensor in self._tensors:
+                tensor.index_copy_(0, to, tensor.index_select(0, start))
+        return [tensor[: len(documents)] for tensor in self._tensors]
