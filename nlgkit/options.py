@@ -7,7 +7,8 @@ import re
 import tomllib
 import types
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -21,7 +22,9 @@ from nlgkit.inputs import Input
 
 T = TypeVar("T")
 
+DEEPEST = 50
 _PRIMITIVES = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
+_SEQUENCES: dict[Any, Any] = {tuple: tuple, Sequence: tuple, list: list, set: set, frozenset: frozenset}
 _PACKAGE_PATH = re.compile(r"([A-Za-z_]\w+):(?![/\\])(.+)")
 
 
@@ -69,9 +72,28 @@ def as_toml(value: object) -> str:
 def read_toml(path: Path) -> dict[str, Any]:
     """Parse a TOML file in any usual encoding."""
     try:
-        return tomllib.loads(Input.of(path).text())
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return parse_toml(Input.of(path).text())
+    except ValueError as error:
         raise ConfigError(f"{path}: not valid TOML: {error}.") from error
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError, also for values so deep or so long that even describing them would fail."""
+    too_deep, too_long = f"nested more than {DEEPEST} deep", "a whole number is longer than 64 bits"
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        raise
+    except (RecursionError, ValueError) as error:
+        raise ValueError(too_long if isinstance(error, ValueError) else too_deep) from error
+    level: list[Any] = [document]
+    for _ in range(DEEPEST):
+        if any(isinstance(value, int) and value.bit_length() > 64 for value in level):
+            raise ValueError(too_long)
+        containers = (each.values() if isinstance(each, dict) else each for each in level if type(each) in (dict, list))
+        if not (level := [value for container in containers for value in container]):
+            return document
+    raise ValueError(too_deep)
 
 
 def check_version(data: Mapping[str, Any], newest: int, file: object) -> None:
@@ -130,9 +152,11 @@ def _converter(folder: Path) -> cattrs.Converter:
 
     def sequence(value: object, cls: Any) -> Any:
         items, arguments = _expect(value, (list, tuple), "a list in square brackets"), typing.get_args(cls)
-        if arguments[-1] is not ... and len(items) != len(arguments):
+        container = _SEQUENCES[typing.get_origin(cls)]
+        uniform = typing.get_origin(cls) is not tuple or arguments[-1] is ...
+        if not uniform and len(items) != len(arguments):
             raise ValueError(f"expected a list of {len(arguments)}, not {as_toml(value)}.")
-        kinds = [arguments[0]] * len(items) if arguments[-1] is ... else arguments
+        kinds = [arguments[0]] * len(items) if uniform else arguments
         converted = []
         for index, (item, kind) in enumerate(zip(items, kinds, strict=True)):
             try:
@@ -140,7 +164,7 @@ def _converter(folder: Path) -> cattrs.Converter:
             except Exception as error:
                 error.add_note(cattrs.IterableValidationNote("item", index, kind))
                 raise cattrs.IterableValidationError("list", [error], cls) from error
-        return tuple(converted)
+        return container(converted)
 
     def union(value: object, cls: Any) -> Any:
         members = [member for member in typing.get_args(cls) if member is not types.NoneType]
@@ -158,7 +182,7 @@ def _converter(folder: Path) -> cattrs.Converter:
     converter.register_structure_hook(Path, lambda value, _: _path(value, folder))
     converter.register_structure_hook_factory(attrs.has, table)
     converter.register_structure_hook_factory(_generic(dict, Mapping), mapping)
-    converter.register_structure_hook_func(_generic(tuple), sequence)
+    converter.register_structure_hook_func(_generic(*_SEQUENCES), sequence)
     converter.register_structure_hook_func(_generic(Literal), _choice)
     converter.register_structure_hook_func(_generic(typing.Union, types.UnionType), union)
     return converter
@@ -178,7 +202,10 @@ def _primitive(value: Any, cls: type) -> Any:
     _expect(value, (int, float) if cls is float else (cls,), _PRIMITIVES[cls])
     if isinstance(value, float) and math.isnan(value):
         raise ValueError("expected a number, not nan.")
-    return cls(value)
+    try:
+        return cls(value)
+    except OverflowError:
+        raise ValueError("the number is too large.") from None
 
 
 def _choice(value: object, cls: Any) -> object:
@@ -194,5 +221,12 @@ def _path(value: object, folder: Path) -> Path:
         spec = importlib.util.find_spec(match[1])
         if spec is None or not spec.submodule_search_locations:
             raise ValueError(f'no package called "{match[1]}" is installed.')
-        return Path(spec.submodule_search_locations[0], match[2])
-    return folder / Path(str(value)).expanduser()
+        folder, value = Path(spec.submodule_search_locations[0]), match[2]
+    try:
+        path = folder / Path(str(value)).expanduser()
+        with suppress(FileNotFoundError, NotADirectoryError):  # whoever reads it says so, and may not need it
+            path.stat()
+    except (OSError, RuntimeError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else str(error).rstrip(".")
+        raise ValueError(f"{as_toml(value)} is not a usable path: {cause}.") from error
+    return path

@@ -1,6 +1,5 @@
 """A pipeline's settings, each with the place where it was made, and the components built from them."""
 
-import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -12,7 +11,7 @@ from nlgkit.component import BOUND_SLOTS, Component, Context
 from nlgkit.discovery import Entry, Plugins
 from nlgkit.errors import ConfigError, NlgkitError, PluginError, suggest
 from nlgkit.local_code import Code
-from nlgkit.options import OptionError, options_of, structure
+from nlgkit.options import OptionError, options_of, parse_toml, structure
 
 STAGES = ("domain", "planner", "realizer", "filler")
 PARTS = ("reader", *STAGES, "fallback")
@@ -110,6 +109,8 @@ class Recipe:
         if code and use.distrust:
             problem = f'"{name}" would run code, which a registry may not do if it {use.distrust}'
             raise use.error(f"{problem} --set {part}.use={name}")
+        if code and code.is_file:
+            structure(code.source, Path, use.file, use.key, use.folder)
         try:
             entries = plugins.from_code(code, use.folder, kind) if code else [plugins.find(kind, name)]
         except ConfigError as error:
@@ -191,7 +192,7 @@ def _typed_setting(text: str) -> Setting:
     if not equals:
         raise ConfigError(f'--set: expected KEY=VALUE, such as realizer.beam=1, not "{text}".')
     try:
-        value = tomllib.loads(f"value = {typed}")["value"]
-    except tomllib.TOMLDecodeError:
+        value = parse_toml(f"value = {typed}")["value"]
+    except ValueError:
         value = typed
     return Setting(value, "--set", key, typed=typed)

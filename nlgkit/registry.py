@@ -10,7 +10,7 @@ import attrs
 from nlgkit.discovery import Plugins
 from nlgkit.errors import ConfigError, NlgkitError, suggest
 from nlgkit.inputs import Input
-from nlgkit.options import check_version, read_toml
+from nlgkit.options import DEEPEST, check_version, read_toml
 from nlgkit.recipe import PARTS, SCALARS, STAGES, Recipe, Setting
 
 VERSION = 1
@@ -48,6 +48,12 @@ class Registry:
         """A pipeline by its name, or from a folder that training wrote."""
         if isinstance(pipeline, str) and pipeline in self.recipes:
             return self.recipes[pipeline]
+        try:
+            return self._from_folder(pipeline)
+        except OSError as error:
+            raise ConfigError(f"{pipeline}: is no pipeline's name, and as a folder: {error.strerror}.") from error
+
+    def _from_folder(self, pipeline: str | os.PathLike[str]) -> Recipe:
         folder = Path(pipeline)
         is_package = (folder / "pyproject.toml").is_file() and not (folder / FILE_NAME).is_file()
         if is_package and folder.name not in self.plugins.names:
@@ -105,6 +111,8 @@ def read_registry(path: Path, earlier: Mapping[str, Recipe], distrust: str | Non
             incomplete = name in earlier and not all(own.uses(stage) for stage in STAGES)
             resolved[name] = own.over(earlier[name]) if incomplete else own
             return resolved[name]
+        if len(chain) >= DEEPEST:
+            raise extends.error(f"pipelines extend each other more than {DEEPEST} deep.")
         if parent in tables and parent not in (*chain, name):
             base = resolve(parent, (*chain, name))
         elif parent in earlier and parent not in chain:

@@ -24,6 +24,7 @@ class Knobs(nlgkit.Realizer):
     label: str = nlgkit.option("")
     file: Path | None = nlgkit.option(None)
     sizes: tuple[int, ...] = nlgkit.option(())
+    names: list[str] = nlgkit.option([])
     words: dict[str, str] = nlgkit.option({})
 
     def realize(self, plan):
@@ -80,6 +81,7 @@ def test_set_takes_typed_text_or_python_values(load):
         ("realizer = { rate = nan }", "pipelines.mine.realizer.rate: expected a number, not nan"),
         ('realizer = { sizes = [1, "2"] }', 'pipelines.mine.realizer.sizes[2]: expected a whole number, not "2"'),
         ('realizer = { sizes = "12" }', "pipelines.mine.realizer.sizes: expected a list"),
+        ('realizer = { names = "Ada" }', "pipelines.mine.realizer.names: expected a list"),
         ("realizer = { words = { b = 1 } }", "pipelines.mine.realizer.words.b: expected text in quotes, not 1"),
         ('realizer = { mood = "clam" }', 'pipelines.mine.realizer.mood: "clam" is not allowed. Did you mean "calm"?'),
         ("realizer = { cuont = 1 }", 'pipelines.mine.realizer.cuont: the realizer "knobs" has no such option. Did you'),
