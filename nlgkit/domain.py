@@ -132,11 +132,14 @@ class Domain(Component):
 
     def render(self, template: Template) -> Text:
         """Write out a template whose slots are all bound. Every filler ends here."""
-        if open_slot := next((slot for slot in template.slots if slot.record is None), None):
-            raise PluginError(f"{template.table.id}: the slot {open_slot} was left open.")
+        table = template.table
+        for sentence in template.sentences:
+            for token in sentence.tokens:
+                if isinstance(token, Slot) and token.record is None:
+                    raise PluginError(f"{table.id}: the slot {token} was left open.")
         words = self.words(template)
-        labels = {name: self.label(name, template.table) for name in words}
-        return rendering.assemble(template, words, self.spacing, self.heading(template.table), labels)
+        labels = {name: self.label(name, table) for name in words}
+        return rendering.assemble(template, words, self.spacing, self.heading(table), labels)
 
     def words(self, template: Template) -> Mapping[str, Sequence[Word]]:
         """Each section's words. Override this where a word depends on its neighbours, as in agreement."""

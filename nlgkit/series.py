@@ -1,16 +1,14 @@
 """How a domain describes change over time to a planner. See `Domain.series`."""
 
 import bisect
-import itertools
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import attrs
 
-from nlgkit.values import Record, Time, Value
+from nlgkit.values import Record, Value
 
 __all__ = ["BREAK_POINTS", "SERIES", "Curve", "Series", "curve_at"]
 
@@ -29,6 +27,53 @@ def curve_at(curve: Curve, value: float) -> float:
     if not isinstance(curve, tuple):
         return curve
     return curve[max(bisect.bisect_right(curve, (value, math.inf)) - 1, 0)][1]
+
+
+def _derived(make: Callable[["Series"], Any]) -> Any:
+    """Every planner needs these, and a field is quicker to make and to read than a cached property."""
+    return attrs.field(init=False, eq=False, repr=False, default=attrs.Factory(make, takes_self=True))
+
+
+def _moments(series: "Series") -> list[float]:
+    return [
+        each.time.total_seconds() if isinstance(each.time, timedelta) else _seconds(each.time, index)
+        for index, each in enumerate(series.records)
+    ]
+
+
+def _seconds(time: datetime | None, index: int) -> float:
+    if time is None:
+        return float(index)
+    return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
+
+
+def _levels(series: "Series") -> list[float | None]:
+    ceiling, cycle, last = series.ceiling, series.cycle, None
+    levels = [
+        None if isinstance(value := record.value, str) else ceiling if value > ceiling else value
+        for record in series.records
+    ]
+    for index, level in enumerate(levels if cycle else ()):
+        if level is not None:
+            if cycle and last is not None and level != last:
+                # Rounded, so that noise in the last digit cannot decide which way a half turn goes.
+                level = last + round(level - last + cycle / 2, 6) % cycle - cycle / 2
+            levels[index] = last = level
+    return levels
+
+
+def _crossings(series: "Series") -> list[int]:
+    if not series.thresholds and not series.alerts:
+        return []
+    bands = [series.band(record.value) for record in series.records]
+    return [index for index in range(1, len(bands)) if bands[index] != bands[index - 1]]
+
+
+def _resumptions(series: "Series") -> list[int]:
+    if series.gap is None:
+        return []
+    longest, moments = series.gap.total_seconds(), series.moments
+    return [index for index in range(1, len(moments)) if moments[index] - moments[index - 1] > longest]
 
 
 @attrs.frozen
@@ -57,49 +102,15 @@ class Series:
     limit: int | None = attrs.field(default=None, kw_only=True)
     """The most points to choose for the section, besides crossings and the ends of gaps."""
 
-    @cached_property
-    def moments(self) -> list[float]:
-        """Each record's time as a number: seconds, on an axis that all series share."""
-        return [float(index) if each.time is None else _seconds(each.time) for index, each in enumerate(self.records)]
-
-    @cached_property
-    def levels(self) -> list[float | None]:
-        """Each record's height on a plot; None for a category. A circular series is unwound: 350, 10 is 350, 370."""
-        levels: list[float | None] = []
-        last = None
-        for record in self.records:
-            if isinstance(record.value, str):
-                levels.append(None)
-                continue
-            level = min(record.value, self.ceiling)
-            if self.cycle and last is not None:
-                # Rounded, so that noise in the last digit cannot decide which way a half turn goes.
-                level = last + round(level - last + self.cycle / 2, 6) % self.cycle - self.cycle / 2
-            levels.append(last := level)
-        return levels
+    moments: list[float] = _derived(_moments)
+    """Each record's time as a number: seconds, on an axis that all series share."""
+    levels: list[float | None] = _derived(_levels)
+    """Each record's height on a plot; None for a category. A circular series is unwound: 350, 10 is 350, 370."""
+    crossings: list[int] = _derived(_crossings)
+    """The position of each record that is in another band than the one before it."""
+    resumptions: list[int] = _derived(_resumptions)
+    """The position of each record that follows a gap."""
 
     def band(self, value: Value) -> int:
         """How many thresholds a number has reached; for a category, 1 if it is an alert."""
         return int(value in self.alerts) if isinstance(value, str) else bisect.bisect_right(self.thresholds, value)
-
-    @cached_property
-    def crossings(self) -> list[int]:
-        """The position of each record that is in another band than the one before it."""
-        if not self.thresholds and not self.alerts:
-            return []
-        bands = [self.band(record.value) for record in self.records]
-        return [index for index in range(1, len(bands)) if bands[index] != bands[index - 1]]
-
-    @cached_property
-    def resumptions(self) -> list[int]:
-        """The position of each record that follows a gap."""
-        if self.gap is None:
-            return []
-        longest = self.gap.total_seconds()
-        return [index for index, (a, b) in enumerate(itertools.pairwise(self.moments), 1) if b - a > longest]
-
-
-def _seconds(time: Time) -> float:
-    if isinstance(time, datetime):
-        return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
-    return time.total_seconds()

@@ -13,7 +13,7 @@ from nlgkit_marine.lexicon import Part, plain
 from nlgkit_marine.meanings import Bounds, Sector, When
 from nlgkit_marine.parsing import Parsed, parse
 from nlgkit_marine.statements import TYPES, is_wind, statement
-from nlgkit_marine.tracks import Track
+from nlgkit_marine.tracks import Role, Track
 
 _ROLES = {"direction": "direction", "range": "main", "gust": "gust", "time": "main"}
 _GUST = re.compile(r"(\D*)(.*)", re.DOTALL)
@@ -47,11 +47,13 @@ def _supported(sentence: Sentence, forecast: Forecast, grammar: Grammar) -> bool
 
 
 class _Field:
-    def __init__(self, name: str, text: str, tracks: Mapping[str, Track], forecast: Forecast, grammar: Grammar) -> None:
+    def __init__(
+        self, name: str, text: str, tracks: Mapping[Role, Track], forecast: Forecast, grammar: Grammar
+    ) -> None:
         self.name, self.text, self.tracks, self.clock = name, text, tracks, forecast.clock
         self.phrases = parse(text, grammar.lexicon)
         self.main = tracks["main"]
-        self.times = [self.main.time(index) for index in range(len(self.main.series.records))]
+        self.times = self.main.times
 
     def tokens(self) -> Iterator[str | Slot]:
         index, end = 0, 0

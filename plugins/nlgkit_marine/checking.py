@@ -48,7 +48,7 @@ class _Field:
         self.text, self.name, self.tracks, self.clock = text, name, tracks, clock
         self.control, self.field = clock.control, clock.control.fields[name]
         self.main = next((track for track in tracks if track.role == "main"), None)
-        self.times = sorted({track.time(index) for track in tracks for index in range(len(track.series.records))})
+        self.times = sorted({time for track in tracks for time in track.times})
         self.earliest = self.times[0] if self.times else clock.start
         self.said: dict[Track, _Said] = {}
 

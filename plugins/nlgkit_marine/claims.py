@@ -99,7 +99,7 @@ def hides(bounds: Bounds, value: float, scale: Scale) -> bool:
 def around(track: Track, time: datetime) -> Sequence[int]:
     """The position of the record at a time, or else of those on either side of it."""
     count = len(track.series.records)
-    index = bisect.bisect_left(range(count), time, key=track.time)
+    index = bisect.bisect_left(track.times, time)
     return [index] if index < count and track.time(index) == time else range(max(index - 1, 0), min(index + 1, count))
 
 

@@ -4,6 +4,7 @@ import bisect
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from operator import itemgetter
 from typing import Self
 
 import attrs
@@ -30,6 +31,7 @@ class Clock:
     end: datetime
     dated: bool
     control: Control
+    _phrases: dict[datetime, str] = attrs.field(factory=dict, init=False, eq=False, repr=False)
 
     @classmethod
     def of(cls, records: Sequence[Record], control: Control) -> Self:
@@ -54,7 +56,10 @@ class Clock:
 
     def phrases(self, times: Sequence[datetime]) -> list[str]:
         """The time phrases of one field. Two that would be the same give way to clock times."""
-        named = [self._dated(self._name(time), time) for time in times]
+        known = self._phrases
+        named = [known.get(time) or known.setdefault(time, self._dated(self._name(time), time)) for time in times]
+        if len(set(named)) == len(named):
+            return named
         counts = Counter(named)
         return [
             name if counts[name] == 1 else self._dated(self._hours(time, self.control.words.clock), time)
@@ -79,11 +84,11 @@ class Clock:
         if not (phrases := self.control.time_phrases):
             return self._hours(time, self.control.words.clock)
         clock = timedelta(hours=time.hour, minutes=time.minute)
-        return phrases[bisect.bisect_right(phrases, clock, key=lambda phrase: phrase[0]) - 1][1]
+        return phrases[bisect.bisect_right(phrases, clock, key=itemgetter(0)) - 1][1]
 
     def _dated(self, words: str, time: datetime) -> str:
         """Add the day where the words alone could mean two times of the period."""
-        later = self._closing(time).date() > self.start.date()
+        later = time.date() != self.start.date() and self._closing(time).date() > self.start.date()
         if self.end - self.start > _LONGEST_DAY or (later and self._name(time) == self._name(self.start)):
             return filled(self.control.words.on_day, time=words, day=self.day(time))
         return words

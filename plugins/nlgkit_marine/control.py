@@ -214,17 +214,26 @@ class Control:
         phrases = {(clock_time(key) or timedelta(0)) % timedelta(days=1): words for key, words in self.times.items()}
         return sorted((time, words) for time, words in phrases.items() if words)
 
-    @property
+    @cached_property
     def gap(self) -> timedelta:
         return timedelta(hours=self.gap_hours)
 
-    @property
+    @cached_property
     def edge(self) -> timedelta:
         return timedelta(hours=self.edge_hours)
 
+    @cached_property
+    def written_ranges(self) -> dict[tuple[str, float, float], str]:
+        """The words of each variable's ranges so far. Ranges have round ends, so they are few."""
+        return {}
+
     def unit(self, type: str) -> str | None:
         """The unit that a variable is stated in."""
-        return self.units.get(vocabulary().quantity(type) or "")
+        return self.variable_units[type]
+
+    @cached_property
+    def variable_units(self) -> dict[str, str | None]:
+        return {type: self.units.get(vocabulary().quantity(type) or "") for type in vocabulary().variables}
 
 
 def load_control(path: Path | None) -> Control:

@@ -28,7 +28,7 @@ class Converter:
 
     def convert(self, records: Iterable[Record]) -> list[Record]:
         """A record that had to change is derived from the one that was read."""
-        converted, units = [], {type: self.control.unit(type) for type in vocabulary().variables}
+        converted, units = [], self.control.variable_units
         unitless: dict[str, dict[str, str]] = {}
         for record in records:
             key, unit = (record.type, record.value, record.unit), units[record.type]
@@ -95,7 +95,7 @@ def _place(record: Record) -> str:
 
 def estimates(records: list[Record], control: Control) -> list[Record]:
     """What the control file asks to be estimated, where the data has none of it."""
-    present = {record.type for record in records}
+    present = {record.type for record in records} if control.estimates else set()
     return [
         Record(
             each.entity, type, round(each.value * rule.factor, 4), time=each.time, unit=each.unit, derived_from=(each,)

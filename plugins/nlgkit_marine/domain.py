@@ -1,9 +1,9 @@
 """The marine domain: from model output to one table a forecast, and from words to the forecast's layout."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +20,17 @@ from nlgkit_marine.conversion import Converter, estimates
 from nlgkit_marine.forecast import Forecast, Forecasts
 from nlgkit_marine.grammar import Grammar
 from nlgkit_marine.lexicon import Lexicon
-from nlgkit_marine.patterns import filled
 from nlgkit_marine.periods import periods
 from nlgkit_marine.vocabulary import vocabulary
 
 MARINE_FIELDS = "marine fields"
+
+_CASES: dict[str, Callable[[str], str]] = {
+    "sentence": lambda text: text[:1].upper() + text[1:],
+    "upper": str.upper,
+    "lower": str.lower,
+}
+_plain_word = lru_cache(maxsize=1024)(nlgkit.Word)
 
 
 @attrs.frozen
@@ -75,7 +81,11 @@ class Marine(nlgkit.Domain, nlgkit.Trainable):
         return self._forecasts.of(table)
 
     @cached_property
-    def _labels(self) -> re.Pattern[str]:
+    def _label(self) -> Callable[..., str]:
+        return cache(partial(labels.label, control=self.style))
+
+    @cached_property
+    def _label_pattern(self) -> re.Pattern[str]:
         return labels.label_pattern(self.style)
 
     def layout(self) -> Layout:
@@ -180,7 +190,7 @@ class Marine(nlgkit.Domain, nlgkit.Trainable):
         return {"wind_10m" if name == nlgkit.BODY else name: place for name, place in self.sections(text).items()}
 
     def sections(self, text: str) -> Mapping[str, tuple[int, int]]:
-        fields = labels.fields_in(text, self._labels, self.style)
+        fields = labels.fields_in(text, self._label_pattern, self.style)
         return {name: (start, end) for name, start, end in fields} or super().sections(text)
 
     def phrases(self, text: str) -> Sequence[nlgkit.Phrase]:
@@ -194,45 +204,45 @@ class Marine(nlgkit.Domain, nlgkit.Trainable):
         return tagging.edit_words(text)
 
     def words(self, template: nlgkit.Template) -> Mapping[str, Sequence[nlgkit.Word]]:
-        if any(slot.form for slot in template.slots):
-            forecast = self.forecast(template.table)
-            template = template.with_sentences(self._grammar.with_true_times(s, forecast) for s in template.sentences)
-        sections, stop = {}, self.style.words.stop or "."
-        for name, section in super().words(template).items():
-            sections[name] = [
-                nlgkit.Word(self._cased(word.text, not index or section[index - 1].text == stop), word.record)
-                for index, word in enumerate(section)
-            ]
+        sections, table, stop, case = {}, template.table, self.style.words.stop or ".", self.style.case
+        for name, sentences in template.sections.items():
+            words: list[nlgkit.Word] = []
+            opens = True
+            for sentence in sentences:
+                for token in self._with_true_times(sentence, table).tokens:
+                    text, record = (token, None) if isinstance(token, str) else (self.spell(token, table), token.record)
+                    if opens or case != "sentence":
+                        text = _CASES[case](text)
+                    words.append(nlgkit.Word(text, record) if record else _plain_word(text))
+                    opens = text == stop
+            sections[name] = words
         return sections
 
-    def spell(self, slot: nlgkit.Slot, table: Table) -> str:
-        return slot.form if slot.form and slot.kind == realisation.TIME else super().spell(slot, table)
+    def _with_true_times(self, sentence: nlgkit.Sentence, table: Table) -> nlgkit.Sentence:
+        for token in sentence.tokens:
+            if not isinstance(token, str) and token.form:
+                return self._grammar.with_true_times(sentence, self.forecast(table))
+        return sentence
 
-    def _cased(self, text: str, opens_sentence: bool) -> str:
-        if self.style.case == "sentence":
-            return text[:1].upper() + text[1:] if opens_sentence else text
-        return text.upper() if self.style.case == "upper" else text.lower()
+    def spell(self, slot: nlgkit.Slot, table: Table) -> str:
+        if slot.form and slot.kind == realisation.TIME:
+            return slot.form
+        return slot.record.value if slot.record and isinstance(slot.record.value, str) else super().spell(slot, table)
 
     def heading(self, table: Table) -> str:
         heading = self.forecast(table).clock.heading(table)
         return heading.upper() if self.style.case == "upper" else heading
 
     def label(self, section: str, table: Table) -> str:
-        if section not in self.style.fields or not self.style.fields[section].label:
-            return ""
-        style, forecast = self.style, self.forecast(table)
-        types, columns = forecast.fields.get(section, {}), forecast.columns
-        units = dict.fromkeys(unit for type, role in types.items() if role != "swell" and (unit := style.unit(type)))
-        label = filled(style.fields[section].label, unit="/".join(style.unit_labels.get(u, u.upper()) for u in units))
-        if any(columns[type][0].cells[0].type != type for type in types):
-            label += f" {style.words.estimate}"
-        return f"{label:{style.label_width - 1}} "
+        forecast = self.forecast(table)
+        return self._label(section, tuple(forecast.fields.get(section, {}).items()), forecast.estimated(section))
 
 
 def _checked(table: Table) -> Table:
     """Tables that did not come from a reader may be in any order, and their times may have no zone."""
+    variables = vocabulary().variables
     for record in table.records:
-        if record.time is None or record.type not in vocabulary().variables:
+        if record.time is None or record.type not in variables:
             problem = "has no time" if record.time is None else "is no variable of a marine forecast"
             raise nlgkit.InputError(f'{record.source or table.id}: "{record.type}" {problem}.')
     if "file" in table.metadata:

@@ -1,7 +1,7 @@
 """One table as a house style sees it. Every stage asks for this, so it is worked out once."""
 
 import weakref
-from functools import cached_property
+from collections.abc import Mapping
 
 from nlgkit import Table
 from nlgkit_marine.clock import Clock
@@ -10,28 +10,32 @@ from nlgkit_marine.tracks import Role, Track, by_type, field_types, tracks_of
 
 
 class Forecast:
+    """`fields` has the variables of each field that has data, whether the house writes it or not."""
+
     def __init__(self, table: Table, control: Control) -> None:
         self.control, self.columns, self._records = control, by_type(table), table.records
+        self.fields: Mapping[str, Mapping[str, Role]] = {
+            name: types
+            for name, field in control.fields.items()
+            if (types := field_types(field, self.columns, control))
+        }
+        self._clock: Clock | None = None
         self._tracks: dict[str, list[Track]] = {}
 
-    @cached_property
+    @property
     def clock(self) -> Clock:
-        return Clock.of(self._records, self.control)
-
-    @cached_property
-    def fields(self) -> dict[str, dict[str, Role]]:
-        """The variables of each field that has data, whether the house writes it or not."""
-        return {
-            name: types
-            for name, field in self.control.fields.items()
-            if (types := field_types(field, self.columns, self.control))
-        }
+        self._clock = self._clock or Clock.of(self._records, self.control)
+        return self._clock
 
     def tracks(self, name: str) -> list[Track]:
         """A field's tracks: none, if it has no data."""
         if name not in self._tracks:
             self._tracks[name] = list(tracks_of(name, self.fields.get(name, {}), self.columns, self.control))
         return self._tracks[name]
+
+    def estimated(self, name: str) -> bool:
+        firsts = [self.columns[type][0] for type in self.fields.get(name, ())]
+        return any(first.derived_from and first.cells[0].type != first.type for first in firsts)
 
 
 class Forecasts:

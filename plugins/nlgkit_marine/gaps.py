@@ -11,6 +11,8 @@ from nlgkit_marine.tracks import Columns, Track
 
 def gap_sentences(tracks: Sequence[Track], columns: Columns, clock: Clock) -> Iterator[list[str]]:
     """A sentence for each variable that has long gaps, unless they are the main variable's too."""
+    if all(_is_whole(track, columns, clock) for track in tracks):
+        return
     words = clock.control.words
     told: list[str] = []
     for role, what in (("main", words.data), ("direction", words.direction_data), ("gust", words.gust_data)):
@@ -20,6 +22,13 @@ def gap_sentences(tracks: Sequence[Track], columns: Columns, clock: Clock) -> It
             ):
                 yield filled(words.no_data, what=what, when=f"{words.aside} ".join(gaps)).split()
                 told += gaps if role == "main" else []
+
+
+def _is_whole(track: Track, columns: Columns, clock: Clock) -> bool:
+    """A light wind has a direction in its track even where the column has none, hence the count."""
+    times = track.times
+    covers = times[0] == clock.start and times[-1] == clock.end and not track.series.resumptions
+    return covers and len(times) == len(columns[track.type])
 
 
 def _missing(records: Sequence[Record], clock: Clock) -> Iterator[str]:

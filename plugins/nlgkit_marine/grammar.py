@@ -90,7 +90,7 @@ class Grammar:
     def _suits(self, slot: Slot, times: Sequence[datetime], forecast: Forecast) -> bool:
         """The words must mean this time and no other phrase's. A warning, a day or a brief spell needs its own."""
         record, clock = slot.record, forecast.clock
-        if record is None or record.group not in forecast.fields:
+        if record is None or record.group is None or record.group not in forecast.fields:
             return False
         exact, loose, time = self._meaning(str(record.value)), self._meaning(slot.form), on_calendar(record.time)
         if not (isinstance(exact, When) and isinstance(loose, When)):

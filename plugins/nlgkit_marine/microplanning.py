@@ -30,16 +30,10 @@ class Statement:
 
     track: Track
     index: int
+    record: Record
+    crosses: bool
     previous: "Statement | None" = attrs.field(repr=False)
     range: Range | None = None
-
-    @property
-    def record(self) -> Record:
-        return self.track.series.records[self.index]
-
-    @property
-    def crosses(self) -> bool:
-        return self.index in self.track.series.crossings
 
     @property
     def repeats(self) -> bool:
@@ -60,7 +54,10 @@ class Phrase:
     """The middle of a short departure from the range that stands before and after it."""
 
     def part(self, role: Role) -> Statement | None:
-        return next((each for each in self.statements.values() if each.track.role == role), None)
+        for track, statement in self.statements.items():
+            if track.role == role:
+                return statement
+        return None
 
     @property
     def warns(self) -> bool:
@@ -84,7 +81,8 @@ def microplan(messages: Sequence[Message], tracks: Sequence[Track], control: Con
             direction = turned
         elif direction and direction.record.value != CALM and phrase.part("main") and not control.ellipsis.direction:
             phrase.statements[direction.track] = attrs.evolve(direction, previous=direction)
-        phrase.statements = {track: phrase.statements[track] for track in tracks if track in phrase.statements}
+        if len(phrase.statements) > 1:
+            phrase.statements = {track: phrase.statements[track] for track in tracks if track in phrase.statements}
     return [phrase for phrase in phrases if phrase.statements]
 
 
@@ -102,35 +100,40 @@ class _Selection:
         self.main = next((track for track in tracks if track.role == "main"), None)
         speeds = self.main.series.records if self.main and vocabulary().quantity(self.main.type) == "speed" else ()
         self.light = {speed.time for speed in speeds if number(speed) <= control.wind.light}
+        # A base means little without its cloud, or a period without its swell.
+        roles = [track.role for track in tracks]
+        self.inseparable: list[Role] = [role for role in ("detail", "swell") if roles.count(role) > 1]
         self.said: dict[Track, Statement] = {}
         self.seen: dict[Track, int] = {}
 
     def phrases(self, messages: Sequence[Message]) -> list[Phrase]:
-        positions = {track: {each.time: at for at, each in enumerate(track.series.records)} for track in self.tracks}
+        positions = [(track, {time: at for at, time in enumerate(track.times)}) for track in self.tracks]
         phrases: list[Phrase] = []
-        last = None
+        last, seen = None, self.seen
         for message in messages:
-            key = message.records[0].time
-            time = on_calendar(key)
-            here = {track: positions[track][key] for track in self.tracks if key in positions[track]}
+            time = on_calendar(message.records[0].time)
+            here = {track: at[time] for track, at in positions if at.get(time, -1) > seen.get(track, -1)}
             if last is None:  # what starts only a little late is in the opening phrase too
-                here |= {track: 0 for track in self.tracks if track.time(0) - time <= self.control.edge}
-            here = {track: index for track, index in here.items() if index > self.seen.get(track, -1)}
+                here |= {track: 0 for track in self.tracks if track.times[0] - time <= self.control.edge}
             phrase = self._phrase(Phrase(time, None if last is None else time - last, {}), here)
             if phrase.statements:
                 phrases.append(phrase)
             self.said |= phrase.statements
-            self.seen |= here
+            seen |= here
             last = time
         return phrases
 
     def _phrase(self, phrase: Phrase, here: dict[Track, int]) -> Phrase:
         offered = {track: self._statement(track, index) for track, index in here.items()}
-        phrase.statements = {track: each for track, each in offered.items() if track.role != "gust" and self._due(each)}
-        main = offered.get(self.main) if self.main else None
-        gusts = [each for track, each in offered.items() if track.role == "gust"]
-        phrase.statements |= {gust.track: gust for gust in gusts if self._gust_due(gust, main, restated=False)}
-        if main and phrase.statements:
+        main, gusts = offered.get(self.main) if self.main else None, []
+        for track, each in offered.items():
+            if track.role == "gust":
+                gusts.append(each)
+            if self._gust_due(each, main, restated=False) if track.role == "gust" else self._due(each):
+                phrase.statements[track] = each
+        if not phrase.statements:
+            return phrase
+        if main:
             # A new gust figure is read against the speed, which must then be up to date.
             stale = phrase.part("gust") and not main.repeats
             if stale or _turns_calm(phrase) or not self.control.ellipsis.value:
@@ -145,27 +148,28 @@ class _Selection:
                 else:
                     phrase.statements.pop(gust.track, None)
                     self.said.pop(gust.track, None)
-        for role in ("detail", "swell"):  # a base means little without its cloud, or a period without its swell
+        for role in self.inseparable:
             if phrase.part(role):
                 phrase.statements |= {track: each for track, each in offered.items() if track.role == role}
         return phrase
 
     def _statement(self, track: Track, index: int) -> Statement:
-        statement = Statement(track, index, self.said.get(track))
-        if isinstance(scale := track.scale, Scale):
-            value = track.number(index)
-            single = track.role in ("gust", "swell")
-            statement.range = Range(*([scale.figure(value)] * 2 if single else scale.range(value)))
-        return statement
+        record, scale, range = track.series.records[index], track.scale, None
+        if isinstance(scale, Scale):
+            value = number(record)
+            range = Range(*((scale.figure(value),) * 2 if track.role in ("gust", "swell") else scale.range(value)))
+        return Statement(track, index, record, index in track.series.crossings, self.said.get(track), range)
 
     def _due(self, statement: Statement) -> bool:
         """Whether a value differs enough from the last one stated to be stated itself."""
         track, previous = statement.track, statement.previous
         if previous is None or statement.crosses:
             return True
+        if statement.record.value == previous.record.value:
+            return False
         now, before = track.series.levels[statement.index], track.series.levels[previous.index]
         if now is None or before is None or track.scale is None:
-            return statement.record.value != previous.record.value
+            return True
         if isinstance(track.scale, Compass):
             light = {statement.record.time, previous.record.time} <= self.light
             return track.scale.differ(now - before, self.control.wind.shifting_degrees if light else 0)
@@ -213,12 +217,17 @@ def _cover(statements: Sequence[Statement], track: Track, scale: Scale) -> None:
     This holds whatever the tolerances and the phrase limit made the planner leave out. Gusts are only raised.
     """
     for earlier, later in itertools.zip_longest(statements, statements[1:]):
+        end = later.index if later else len(track.times)
+        if end == earlier.index + 1:
+            continue
         ranges = [each.range for each in (earlier, later) if each and each.range]
         # Every crossing is stated, so up to the next statement all values are in the band of this one.
         either = later and track.band(later.index) == track.band(earlier.index) and track.role != "gust"
         stretchable = ranges if either else ranges[:1]
-        for index in range(earlier.index + 1, later.index if later else len(track.series.records)):
+        for index in range(earlier.index + 1, end):
             value = track.number(index)
+            if ranges[0].low <= value <= ranges[-1].high or ranges[-1].low <= value <= ranges[0].high:
+                continue
             slack = curve_at(scale.slack, value)
             too_high = value > max(each.high for each in ranges) + slack
             if not too_high and (track.role == "gust" or value >= min(each.low for each in ranges) - slack):

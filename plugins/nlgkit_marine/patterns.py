@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import nlgkit
 
@@ -17,4 +18,12 @@ def check_patterns(settings: object, **allowed: Sequence[str]) -> None:
 
 
 def filled(pattern: str, **values: object) -> str:
-    return _PLACEHOLDER.sub(lambda match: str(values[match[1]]), pattern)
+    pieces = list(_pieces(pattern))
+    pieces[1::2] = [str(values[name]) for name in pieces[1::2]]
+    return "".join(pieces)
+
+
+@cache
+def _pieces(pattern: str) -> tuple[str, ...]:
+    """Words and the names of placeholders, in turn."""
+    return tuple(_PLACEHOLDER.split(pattern))

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from functools import cache
 
 import attrs
 
@@ -21,23 +22,27 @@ TIME = "time"
 
 
 def slot_kind(record: Record) -> str | None:
-    if record.type == TIME:
-        return TIME
-    if record.type not in vocabulary().variables:
-        return None
-    quantity = vocabulary().quantity(record.type)
-    return "category" if quantity is None else "direction" if quantity == ANGLE else "range"
+    return _kinds().get(record.type)
+
+
+@cache
+def _kinds() -> dict[str, str]:
+    quantities = {type: vocabulary().quantity(type) for type in vocabulary().variables}
+    kinds = {None: "category", ANGLE: "direction"}
+    return {TIME: TIME, **{type: kinds.get(quantity, "range") for type, quantity in quantities.items()}}
 
 
 def slot(words: str, *records: Record, type: str | None = None) -> Slot:
     """A slot for a record that holds these words and is derived from the records that they state."""
     first = records[0]
-    unit = None if type or vocabulary().quantity(first.type) == ANGLE else first.unit
-    record = Record(first.entity, type or first.type, words, time=first.time, unit=unit, derived_from=records)
-    return Slot(slot_kind(record) or "", record=record)
+    kind = _kinds()[type or first.type]
+    unit = None if kind in (TIME, "direction") else first.unit
+    return Slot(
+        kind, "", Record(first.entity, type or first.type, words, time=first.time, unit=unit, derived_from=records)
+    )
 
 
-@attrs.frozen
+@attrs.define
 class Clause:
     """A phrase in words, but for its connective and its time. Without a verb, it is an aside."""
 
@@ -57,6 +62,8 @@ class Clause:
 def joined(clauses: Sequence[Clause], field: Field, clock: Clock) -> list[Token]:
     """Aggregation: "then" and its variants join clauses, but a repeated verb is dropped and makes a list."""
     words, ellipsis = clock.control.words, clock.control.ellipsis
+    if len(clauses) == 1 and not (clauses[0].time or clauses[0].verb or clauses[0].when):
+        return list(clauses[0].body)
     times = iter(clock.phrases([clause.time for clause in clauses if clause.time and not clause.when]))
     connectives = itertools.cycle(words.connectives)
     repeats = [False] + [ellipsis.verb and clause.echoes(before) for before, clause in itertools.pairwise(clauses)]
@@ -80,7 +87,7 @@ def joined(clauses: Sequence[Clause], field: Field, clock: Clock) -> list[Token]
     return tokens
 
 
-@attrs.frozen
+@attrs.define
 class Wording:
     """Lexical choice for the phrases of one table."""
 
@@ -89,15 +96,16 @@ class Wording:
     columns: Columns
 
     def clauses(self, phrases: Sequence[Phrase]) -> Iterator[Clause]:
-        only_gusts = not any(phrase.part("main") for phrase in phrases)
+        only_gusts = len(phrases) > 1 and not any(phrase.part("main") for phrase in phrases)
         for index, phrase in enumerate(phrases):
-            opens = index == 0 and not phrase.warns
+            warns = phrase.warns
+            opens = index == 0 and not warns
             verb = "" if opens else self._verb(phrase)
             body = self._body(phrase, aside=not verb and not opens)
             if index and only_gusts and (gust := phrase.part("gust")):
                 verb, body = self._gust_verb(gust), self._stated(gust)
             records = [statement.record for statement in phrase.statements.values()]
-            yield Clause(None if opens else phrase.time, verb, body, records, phrase.warns, self._for_a_time(phrase))
+            yield Clause(None if opens else phrase.time, verb, body, records, warns, self._for_a_time(phrase))
 
     def _for_a_time(self, phrase: Phrase) -> str:
         style = self.control.for_a_time
@@ -149,10 +157,12 @@ class Wording:
 
     def _body(self, phrase: Phrase, aside: bool) -> list[Token]:
         words, direction, main = self.control.words, phrase.part("direction"), phrase.part("main")
+        swell = phrase.part("swell")
+        becalmed = direction and direction.record.value == CALM
         tokens: list[Token] = []
         for statement in phrase.statements.values():
             role, record = statement.track.role, statement.record
-            if direction and direction.record.value == CALM and main and main.range:
+            if becalmed and main and main.range:
                 calm = main.range.high <= self.control.wind.calm
                 if statement is direction:
                     tokens.append(slot(words.calm if calm else words.variable, record))
@@ -160,12 +170,12 @@ class Wording:
                     continue
             if role == "gust":
                 tokens += [*words.gusts.split(), *(self._gust_verb(statement).split() if aside else ())]
-            elif role == "swell" and statement is phrase.part("swell"):
+            elif role == "swell" and statement is swell:
                 tokens += (words.mainly if self._swell_leads(record.time) else words.together).split()
             tokens += self._stated(statement)
             if role == "swell" and statement.range:
                 tokens += words.seconds.split()
-        return tokens + (words.swell.split() if phrase.part("swell") else [])
+        return tokens + (words.swell.split() if swell else [])
 
     def _gust_verb(self, gust: Statement) -> str:
         scale = gust.track.scale
@@ -188,7 +198,7 @@ class Wording:
             assert statement.range
             words = range_words(statement.range, scale, record.type, self.control)
             stated = slot(words, record, *statement.range.beyond)
-            return [stated, *scale.warning_words(number(record)).split()]
+            return [stated, *scale.warning_words(number(record)).split()] if scale.worded_warnings else [stated]
         if scale is None:
             return [slot(str(record.value), record)]
         return [slot(direction_words(record.value, scale, self.control), record)]
@@ -202,6 +212,13 @@ def direction_words(value: Value, scale: Compass, control: Control) -> str:
 
 
 def range_words(range: Range, scale: Scale, type: str, control: Control) -> str:
+    key = (type, range.low, range.high)
+    if (words := control.written_ranges.get(key)) is None:
+        words = control.written_ranges[key] = _range_words(range, scale, type, control)
+    return words
+
+
+def _range_words(range: Range, scale: Scale, type: str, control: Control) -> str:
     words = control.words
     least, most = vocabulary().limits(vocabulary().variables[type].scale or "", control.unit(type) or "")
     low, high = max(range.low, least), range.high if math.isinf(range.high) else min(range.high, most)

@@ -3,7 +3,8 @@
 import bisect
 import itertools
 import math
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 
 import attrs
 
@@ -11,6 +12,8 @@ import nlgkit
 from nlgkit import option
 from nlgkit.series import Curve, curve_at
 from nlgkit_marine.patterns import check_patterns
+
+_REMEMBERED = 4096
 
 
 def _check_curves(settings: object, *keys: str) -> None:
@@ -25,6 +28,7 @@ def _check_curves(settings: object, *keys: str) -> None:
             raise nlgkit.OptionError(key, "must be finite.")
 
 
+@lru_cache(_REMEMBERED)
 def _down(value: float, step: float) -> float:
     return round(math.floor(round(value / step, 6)) * step, 6)
 
@@ -107,7 +111,7 @@ class Scale:
     def thresholds(self) -> tuple[float, ...]:
         return tuple(sorted({warning.value for warning in self.warnings}))
 
-    @property
+    @cached_property
     def ceiling(self) -> float:
         """Values above the last mark are all stated alike. This one stands for them."""
         if not self.marks:
@@ -115,12 +119,24 @@ class Scale:
         top = max([self.marks[-1], *self.thresholds])
         return top + max(curve_at(self.change, top) / 2, self.resolution)
 
+    @cached_property
+    def worded_warnings(self) -> bool:
+        return any(warning.words for warning in self.warnings)
+
     @property
     def resolution(self) -> float:
         return 10.0**-self.decimals
 
     def range(self, value: float) -> tuple[float, float]:
         """The range that states a value. It always contains it."""
+        return self._remembered_range(value)
+
+    @cached_property
+    def _remembered_range(self) -> Callable[[float], tuple[float, float]]:
+        """Model output has few different values, and each range costs many roundings."""
+        return lru_cache(_REMEMBERED)(self._range)
+
+    def _range(self, value: float) -> tuple[float, float]:
         for usual in self.ranges:
             if usual.values[0] <= round(value, self.decimals) <= usual.values[1] and usual.low <= value <= usual.high:
                 return self.span(usual.low, usual.high, value)

@@ -3,9 +3,8 @@
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Literal
-
-import attrs
 
 from nlgkit import Record, Table
 from nlgkit.series import Series
@@ -22,20 +21,18 @@ ROLES: tuple[Role, ...] = ("direction", "main", "detail", "gust", "swell")
 """In the order that a phrase has them."""
 
 
-@attrs.frozen(eq=False)
 class Track:
     """A series, its part in a field, and its scale: none for a category."""
 
-    series: Series
-    role: Role
-    scale: Scale | Compass | None
+    __slots__ = ("role", "scale", "series", "times", "type")
 
-    @property
-    def type(self) -> str:
-        return self.series.records[0].type
+    def __init__(self, series: Series, role: Role, scale: Scale | Compass | None) -> None:
+        self.series, self.role, self.scale = series, role, scale
+        self.type = series.records[0].type
+        self.times = [on_calendar(record.time) for record in series.records]
 
     def time(self, index: int) -> datetime:
-        return on_calendar(self.series.records[index].time)
+        return self.times[index]
 
     def number(self, index: int) -> float:
         return number(self.series.records[index])
@@ -64,6 +61,8 @@ def by_type(table: Table) -> dict[str, list[Record]]:
 def field_types(field: Field, columns: Columns, control: Control) -> dict[str, Role]:
     """The variables that a field is written from. None, if it is left out."""
     types: dict[str, Role] = {}
+    if not field.also and field.variable not in control.stand_ins:
+        return {field.variable: "main"} if field.variable in columns else types
     for wanted in (field.variable, *field.also):
         type = control.stand_ins[wanted].use if wanted not in columns and wanted in control.stand_ins else wanted
         if type in columns:
@@ -81,39 +80,48 @@ def field_types(field: Field, columns: Columns, control: Control) -> dict[str, R
 
 def tracks_of(name: str, types: Mapping[str, Role], columns: Columns, control: Control) -> Iterator[Track]:
     """The tracks of a field with these variables."""
-    field = control.fields[name]
     main = next((columns[type] for type, role in types.items() if role == "main"), ())
     for type, role in types.items():
         records = columns[type]
         if role not in ("main", "gust"):
-            first, last = on_calendar(main[0].time), on_calendar(main[-1].time)
-            records = [record for record in records if first <= on_calendar(record.time) <= last]
+            records = _during(records, main)
         if role == "direction" and records and vocabulary().quantity(main[0].type) == "speed":
             records = _with_light_winds(records, main, control.wind)
         if role == "swell":
             sizes = [*columns.get("swell_height", ()), *columns.get("swell_period", ())]
             flat = {record.time for record in sizes if record.value == 0}
-            records = [record for record in records if record.time not in flat]
+            records = [record for record in records if record.time not in flat] if flat else records
         if records:
-            yield _track(Series(name, tuple(records), gap=control.gap, limit=field.phrases), role, control)
+            yield _track(name, tuple(records), role, control)
 
 
-def _track(series: Series, role: Role, control: Control) -> Track:
-    type = series.records[0].type
+def _during(records: Sequence[Record], main: Sequence[Record]) -> Sequence[Record]:
+    if records[0].time == main[0].time and records[-1].time == main[-1].time:
+        return records
+    first, last = on_calendar(main[0].time), on_calendar(main[-1].time)
+    return [record for record in records if first <= on_calendar(record.time) <= last]
+
+
+def _track(field: str, records: tuple[Record, ...], role: Role, control: Control) -> Track:
+    type, series = (
+        records[0].type,
+        partial(Series, field, records, gap=control.gap, limit=control.fields[field].phrases),
+    )
     name = vocabulary().variables[type].scale
     if name is None:
-        conditions = {str(record.value) for record in series.records} if type == WEATHER else set()
+        conditions = {str(record.value) for record in records} if type == WEATHER else set()
         alerts = {each for each in conditions if any(word.lower() in each for word in control.weather.warnings)}
-        return Track(attrs.evolve(series, alerts=alerts), role, None)
+        return Track(series(alerts=alerts), role, None)
     if compass := control.directions.get(name):
-        return Track(attrs.evolve(series, tolerance=compass.tolerance, cycle=360), role, compass)
+        return Track(series(tolerance=compass.tolerance, cycle=360), role, compass)
     scale = control.scales[name]
-    series = attrs.evolve(series, tolerance=scale.tolerance, thresholds=scale.thresholds, ceiling=scale.ceiling)
-    return Track(series, role, scale)
+    return Track(series(tolerance=scale.tolerance, thresholds=scale.thresholds, ceiling=scale.ceiling), role, scale)
 
 
-def _with_light_winds(directions: Sequence[Record], speeds: Sequence[Record], wind: Wind) -> list[Record]:
+def _with_light_winds(directions: Sequence[Record], speeds: Sequence[Record], wind: Wind) -> Sequence[Record]:
     """Directions, with "calm" for a spell of no wind, and "variable" for a spell of light wind that shifts about."""
+    if min(map(number, speeds)) > wind.light and all(record.value != CALM for record in directions):
+        return directions
     marked = {record.time: record for record in directions}
 
     def mark(spell: Sequence[Record], state: str) -> None:

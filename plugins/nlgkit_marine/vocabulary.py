@@ -76,8 +76,11 @@ class Vocabulary:
 
     def quantity(self, type: str) -> str | None:
         """What a variable measures. None for a category."""
-        scale = self.variables[type].scale
-        return None if scale is None else self.scales[scale].quantity
+        return self._measured[type]
+
+    @cached_property
+    def _measured(self) -> dict[str, str | None]:
+        return {type: each.scale and self.scales[each.scale].quantity for type, each in self.variables.items()}
 
     def limits(self, scale: str, unit: str) -> tuple[float, float]:
         measure = self.scales[scale]

@@ -4,11 +4,15 @@ import heapq
 import itertools
 import math
 from collections.abc import Callable, Collection
+from typing import cast
 
 from nlgkit.series import Series, curve_at
 
 Cost = Callable[[int, int], float]
 """The cost of one segment between two points, in tolerances: up to 1 is within the error function."""
+
+_EXACT = 1e-9
+"""Stands for a tolerance of zero, which cannot be divided by."""
 
 _HALF_TURN = 2.0
 """The least cost of a segment that turns so far that its ends no longer show which way it went."""
@@ -19,19 +23,28 @@ _CATEGORY_SHARES = 16
 
 def segment(series: Series) -> list[int]:
     """The positions of a series' break points: every record lies within tolerance of the line between two of them."""
-    fixed = set(anchors(series))
-    kinds = [
-        record.value if level is None else None for record, level in zip(series.records, series.levels, strict=True)
-    ]
-    for index, (before, after) in enumerate(itertools.pairwise(kinds), 1):
-        if before != after:
-            fixed.update((index - 1, index) if before is None else (index,))
-    return merge(len(series.records), error_function(series), fixed, dearest=1.0)
+    fixed, levels = set(anchors(series)), series.levels
+    if None in levels:
+        kinds = [record.value if level is None else None for record, level in zip(series.records, levels, strict=True)]
+        for index, (before, after) in enumerate(itertools.pairwise(kinds), 1):
+            if before != after:
+                fixed.update((index - 1, index) if before is None else (index,))
+    elif levels and _within_any_line(series):
+        return sorted({0, *fixed, len(levels) - 1})
+    return merge(len(levels), error_function(series), fixed, dearest=1.0)
+
+
+def _within_any_line(series: Series) -> bool:
+    """Whether its numbers are so close together that no merge could be refused."""
+    levels, curve = cast("list[float]", series.levels), series.tolerance
+    spread = max(levels) - min(levels)
+    least = min(amount for _, amount in curve) if isinstance(curve, tuple) else curve
+    return spread <= least and not (series.cycle and round(spread, 6) >= series.cycle / 2)
 
 
 def anchors(series: Series) -> list[int]:
     """The positions that no summary may drop: each crossing, and both ends of each gap."""
-    return [*series.crossings, *(index - side for index in series.resumptions for side in (0, 1))]
+    return series.crossings + [index - side for index in series.resumptions for side in (0, 1)]
 
 
 def merge(count: int, cost: Cost, fixed: Collection[int], *, dearest: float = math.inf, keep: int = 0) -> list[int]:
@@ -61,8 +74,11 @@ def merge(count: int, cost: Cost, fixed: Collection[int], *, dearest: float = ma
 def error_function(series: Series) -> Cost:
     """The cost of a segment: the largest error of a point on it, as a share of that point's tolerance."""
     moments, levels, values = series.moments, series.levels, [record.value for record in series.records]
-    tolerances = [1.0 if isinstance(value, str) else curve_at(series.tolerance, value) or 1e-9 for value in values]
-    half_turn = series.cycle / 2 if series.cycle else math.inf
+    if isinstance(curve := series.tolerance, tuple):
+        tolerances = [1.0 if isinstance(value, str) else curve_at(curve, value) or _EXACT for value in values]
+    else:
+        tolerances = [curve or _EXACT] * len(values)
+    half_turn = series.cycle and series.cycle / 2
 
     def cost(start: int, end: int) -> float:
         first, last, origin = levels[start], levels[end], moments[start]
@@ -70,13 +86,15 @@ def error_function(series: Series) -> Cost:
             return sum(value != values[start] for value in values[start:end]) * _CATEGORY_SHARES / len(values)
         rise = 0.0 if last is None else last - first
         slope = rise / (moments[end] - origin or 1)
-        worst, categories = (_HALF_TURN if round(abs(rise), 6) >= half_turn else 0.0), 0
+        worst, categories = (_HALF_TURN if half_turn and round(abs(rise), 6) >= half_turn else 0.0), 0
         for index in range(start + 1, end):
             if (level := levels[index]) is None:
                 categories += 1
             elif (error := abs(level - first - slope * (moments[index] - origin)) / tolerances[index]) > worst:
                 worst = error
+        if categories:
+            worst = max(worst, categories * _CATEGORY_SHARES / len(values))
         # Rounded, so that noise in the last digit neither breaks a tie nor refuses an error equal to the tolerance.
-        return round(max(worst, categories * _CATEGORY_SHARES / len(values)), 6)
+        return worst and round(worst, 6)
 
     return cost

@@ -36,20 +36,26 @@ class Segmentation(nlgkit.Planner):
 
 
 def _messages(group: Sequence[Series]) -> tuple[nlgkit.Message, ...]:
-    moments = _within_limit(sorted({each.moments[index] for each in group for index in segment(each)}), group)
-    kinds = {each.moments[index]: "crossing" for each in group for index in each.crossings}
-    kinds |= {each.moments[index]: "resumption" for each in group for index in each.resumptions}
-    kinds[moments[0]] = "start"
-    lookups = [dict(zip(each.moments, each.records, strict=True)) for each in group]
-    return tuple(
-        nlgkit.Message(kinds.get(moment, "point"), [records[moment] for records in lookups if moment in records])
-        for moment in moments
-    )
+    breaks: set[float] = set()
+    kinds: dict[float, str] = {}
+    for each in group:
+        breaks.update(map(each.moments.__getitem__, segment(each)))
+        for index in each.crossings:
+            kinds.setdefault(each.moments[index], "crossing")
+        for index in each.resumptions:
+            kinds[each.moments[index]] = "resumption"
+    chosen: dict[float, list[nlgkit.Record]] = {moment: [] for moment in _within_limit(sorted(breaks), group)}
+    kinds[next(iter(chosen))] = "start"
+    for each in group:
+        for moment, record in zip(each.moments, each.records, strict=True):
+            if moment in chosen:
+                chosen[moment].append(record)
+    return tuple([nlgkit.Message(kinds.get(moment, "point"), records) for moment, records in chosen.items()])
 
 
 def _within_limit(moments: list[float], group: Sequence[Series]) -> list[float]:
     """Go on merging past the tolerances, all series at once, until the section is within its limit."""
-    limit = min((each.limit for each in group if each.limit is not None), default=len(moments))
+    limit = min([each.limit for each in group if each.limit is not None], default=len(moments))
     if len(moments) <= limit:
         return moments
     anchored = {each.moments[index] for each in group for index in anchors(each)}

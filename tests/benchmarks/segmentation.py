@@ -1,6 +1,6 @@
 """How the cost of segmentation grows: python tests/benchmarks/segmentation.py [POINTS]
 
-Times POINTS (default 100,000) and ten times as many. Run it on an idle machine; n log n gives a ratio near 12.
+Gives the CPU time for POINTS (default 100,000) and ten times as many. n log n gives a ratio near 12.
 """
 
 import itertools
@@ -16,14 +16,16 @@ from nlgkit_segmentation.bottom_up import segment
 def shapes(count):
     chance = random.Random(0)
     noise = [chance.gauss(0, 1) for _ in range(count)]
-    return {"flat": [10.0] * count, "noisy": noise, "wandering": list(itertools.accumulate(noise))}
+    # A flat series needs no merging at all, so the ramp is the one whose merges all tie.
+    ramp = [0.25 * index for index in range(count)]
+    return {"flat": [10.0] * count, "ramp": ramp, "noisy": noise, "wandering": list(itertools.accumulate(noise))}
 
 
 def seconds(values):
-    series = Series("benchmark", tuple(Record("x", "value", value) for value in values), tolerance=3.0)
-    start = time.perf_counter()
-    segment(series)
-    return time.perf_counter() - start
+    records = tuple(Record("x", "value", value) for value in values)
+    start = time.process_time()
+    segment(Series("benchmark", records, tolerance=3.0))
+    return time.process_time() - start
 
 
 if __name__ == "__main__":
