@@ -38,7 +38,7 @@ class E2E(nlgkit.Reader):
 
 
 def _records(meaning: str, source: Source) -> list[Record]:
-    pairs, position = [], 0
+    pairs, position = list[tuple[str, str]](), 0
     while position < len(meaning) or not pairs:
         if not (pair := _PAIR.match(meaning, position)):
             raise nlgkit.InputError(f'{source}: expected attribute[value], not "{meaning[position:][:40].strip()}".')

@@ -56,9 +56,10 @@ def _warn_of_unknown_types(patterns: PatternFile, plan: Plan, domain: nlgkit.Dom
     """A misspelt type would otherwise leave a sentence out without a word."""
     known = {record.type for record in plan.table.records}
     used = [field.type for rule in patterns.rules for field in rule.pattern.fields()]
+    # A domain that has a kind of slot for some types only knows which ones exist.
+    knows_types = domain.slot_kind(Record("", "", 0)) is None
     for type in {*used, *(selector.by for selector in patterns.entities.values())} - known:
-        # A domain that has a kind of slot for some types only knows which ones exist.
-        if type is not None and not (domain.slot_kind(Record("", type, 0)) and not domain.slot_kind(Record("", "", 0))):
+        if type is not None and not (knows_types and domain.slot_kind(Record("", type, 0))):
             nlgkit.warn(f'{patterns.path}: a table has no record of the type "{type}". {nlgkit.suggest(type, known)}')
 
 

@@ -43,7 +43,7 @@ def test_patterns_agree_and_leave_out_what_the_data_lacks(say, pattern, text):
 
 def test_a_figure_in_words_still_points_at_its_cell(say):
     text = say("{p.assists:a assist|assists}.")
-    assert [(text.text[s.start : s.end], s.record.value) for s in text.spans] == [("an", 1), ("three", 3)]
+    assert [(text.text[s.start : s.end], s.record.value) for s in text.spans] == [("An", 1), ("Three", 3)]
 
 
 def test_the_seed_chooses_among_alternatives(say):
