@@ -11,6 +11,7 @@ from nlgkit import limits
 from nlgkit.component import Component, Context, Training
 from nlgkit.discovery import Plugins
 from nlgkit.domain import Domain
+from nlgkit.errors import warn
 from nlgkit.formats import Format, Piece, pieces_of
 from nlgkit.loading import Loader
 from nlgkit.neural.component import Neural
@@ -171,6 +172,9 @@ class Pipeline:
 
     def _fill(self, templates: Sequence[Template]) -> list[Text]:
         texts = fill_checked(self, templates) if self.check else self.fill_unchecked(templates)
+        for text in texts:
+            if not text.text:
+                warn(f"{text.id}: the text is empty. --stage plan and --stage template show where it was lost.")
         self.plugins.observe("text", texts)
         return texts
 

@@ -67,7 +67,8 @@ class _Draft:
             if not sentence.tokens or any(start <= finding.start < end for finding in findings):
                 faulty.add(id(sentence.message))
         if not faulty:
-            faulty = {id(b.message) for a, b in itertools.pairwise(text.template.sentences) if self._echoes(a, b)}
+            pairs = itertools.pairwise(text.template.sentences)
+            faulty = {id(b.message) for a, b in pairs if not self.pipeline.realizer.may_follow(a, b)}
         failed = [place for place in self.places if place.sentences and id(place.message) not in written - faulty]
         failed = [place for place in failed if not place.settled]
         for place in failed:
@@ -83,11 +84,6 @@ class _Draft:
         place.retry(self._fallback)
         if essential and place.origin == "left out":
             warn(f"{where}: is left out, because no wording passes the check and no fallback gives one.")
-
-    def _echoes(self, before: Sentence, sentence: Sentence) -> bool:
-        """A realizer that keeps openings fresh saw only its first choices, so a replacement may have spoilt that."""
-        first, second = (each.bind([None] * len(each.slots)).tokens[:2] for each in (before, sentence))
-        return first == second and getattr(self.pipeline.realizer, "fresh_openings", False)
 
     def _fallback(self, place: _Place) -> Sequence[Sentence]:
         fallback = self.pipeline.fallback

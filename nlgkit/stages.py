@@ -8,7 +8,7 @@ import attrs
 
 from nlgkit.component import Component
 from nlgkit.inputs import Input
-from nlgkit.values import Plan, Table, Template, Text
+from nlgkit.values import Plan, Sentence, Table, Template, Text
 
 
 @attrs.frozen
@@ -53,6 +53,10 @@ class Realizer(Component, ABC):
 
     def realize_batch(self, plans: Sequence[Plan]) -> list[Template]:
         return [self.realize(plan) for plan in plans]
+
+    def may_follow(self, before: Sentence, sentence: Sentence) -> bool:
+        """Whether two sentences read well in a row. A pipeline that checks replaces the second if they do not."""
+        return True
 
 
 @attrs.frozen

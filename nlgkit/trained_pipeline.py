@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -46,9 +46,9 @@ def stored(value: Any, folder: RunFolder, part: str, key: str) -> Any:
     return name
 
 
-def generate_command(recipe: Recipe, folder: Path) -> str:
-    """A trained folder may name no code, so the command names any local code again."""
-    words = ["nlgkit", "generate", "FILE", "-p", str(folder)]
+def generate_command(recipe: Recipe, folder: Path, pipelines: Collection[str]) -> str:
+    """A trained folder may name no code, so the command names any local code again. A pipeline's name hides it."""
+    words = ["nlgkit", "generate", "FILE", "-p", f"./{folder}" if str(folder) in pipelines else str(folder)]
     for part in recipe.parts:
         name = recipe.uses(part) or ""
         if code := Code.named(name):

@@ -87,7 +87,7 @@ def train(
         if folder is not None:
             write_pipeline(recipe, given, folder)
             folder.publish()
-        note(f"done. Use it with: {generate_command(recipe, path)}")
+        note(f"done. Use it with: {generate_command(recipe, path, registry.recipes)}")
     return path
 
 

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from nlgkit.neural.kernels import best_of
-from nlgkit.neural.records import Grid, RecordBatch
+from nlgkit.neural.records import Grid, RecordBatch, pad
 from nlgkit.neural.repetition import END_OF_DOCUMENT, END_OF_SENTENCE, Draft, Symbols, open_in_turn
 from nlgkit.neural.vocabulary import START
 from nlgkit.neural.writing import Writer
@@ -61,6 +61,9 @@ class Search:
         kinds = [token.kind if isinstance(token, Slot) else None for token in self.tokens]
         unfillable = [[kind is not None and kind not in grid.kinds for kind in kinds] for grid in self.grids]
         self._unfillable = torch.where(torch.tensor(unfillable, device=self.device), math.inf, 0.0)
+        firsts = [kinds.index(kind) if kind else END_OF_SENTENCE for kind in kinds]
+        self._kinds = torch.tensor(firsts, device=self.device)
+        """The first symbol of the same kind: for words, the end of a sentence."""
         self._words = [token if isinstance(token, str) and token.isalpha() else "" for token in self.tokens]
         typical = Counter(network.vocabularies["typical text"])
         self._typical_uses = torch.tensor([typical[word] for word in self._words], device=self.device)
@@ -165,6 +168,8 @@ class Search:
         for length in range(options.max_sentence + 1):
             steps, state = self.step(symbols, state)
             totals = self.allowed(steps - costs, prefixes, [drafts[n] for n in numbers]).add_(scores[..., None])
+            if options.coverage_bonus:
+                totals += options.coverage_bonus * self._unused(prefixes, [drafts[n] for n in numbers])
             if options.vary_openings and not length:
                 open_in_turn(steps[:, 0], totals[:, 0], [drafts[number] for number in numbers])
             endings = totals[..., END_OF_SENTENCE if length else END_OF_DOCUMENT].clone()
@@ -208,6 +213,15 @@ class Search:
             ]
             last_hopes.update(zip(numbers, (beams[0] for beams in prefixes), strict=True))
         return best, last_hopes
+
+    def _unused(self, prefixes: Sequence[Sequence[Symbols]], drafts: Sequence[Draft]) -> Tensor:
+        """(documents, beam, tokens): the slots of a kind that neither the hypothesis nor its document has yet."""
+        pairs = zip(drafts, prefixes, strict=True)
+        used = pad(
+            ([(END_OF_SENTENCE, *draft.symbols, *each) for each in beams] for draft, beams in pairs), self.device
+        )
+        unused = torch.ones(*used.shape[:2], len(self.tokens), dtype=torch.bool, device=self.device)
+        return unused.scatter_(2, self._kinds[used], False)[..., self._kinds]
 
     def _costs(self, numbers: list[int], drafts: Sequence[Draft]) -> Tensor:
         """(documents, 1, tokens). Slots and punctuation are free, or the search would avoid the data and grammar."""

@@ -10,6 +10,7 @@ from nlgkit.component import Component, Context, Trainable
 from nlgkit.errors import ConfigError
 from nlgkit.neural.card import CARD, ModelCard
 from nlgkit.options import OptionError, as_toml, option, options_of, structure
+from nlgkit.values import Sentence
 
 PAPER_ENCODER: Mapping[str, Any] = {
     "width": 600,
@@ -106,6 +107,9 @@ class DecoderOptions(EncoderOptions):
     max_tokens: int = option(600, "Begin no sentence after this length.", minimum=1)
     max_sentence: int = option(70, "The most tokens in a sentence.", minimum=2)
     length_bonus: float = option(1.0, "Rank sentences by log-probability over length to this power.", minimum=0)
+    coverage_bonus: float = option(
+        0.0, "Add this to the log-probability of each kind of slot, until the document has one.", minimum=0
+    )
     reuse_penalty: float = option(
         0.0, "Discourage words used more often than in a typical training text, and favour those used less.", minimum=0
     )
@@ -113,3 +117,7 @@ class DecoderOptions(EncoderOptions):
     fresh_openings: bool = option(False, "Never begin a sentence with the same two tokens as the one before.")
     block_ngrams: int = option(0, "Never use a run of this many tokens twice in a document; 0 allows it.", minimum=0)
     block_openings: int = option(0, "Never begin two sentences with the same this many tokens; 0 allows it.", minimum=0)
+
+    def may_follow(self, before: Sentence, sentence: Sentence) -> bool:
+        first, second = (each.bind([None] * len(each.slots)).tokens[:2] for each in (before, sentence))
+        return not (self.fresh_openings and first == second)

@@ -51,6 +51,12 @@ class Grid:
         return {record: position for position, record in enumerate(self.records)}
 
     @cached_property
+    def nameless(self) -> Array:
+        """For each row, whether no entity slot can name it, as with a game's date."""
+        named = {row for row, kind in zip(self.rows, self.kinds, strict=True) if kind == ENTITY}
+        return np.array([row not in named for row in range(len(self.roles))])
+
+    @cached_property
     def terms(self) -> Sequence[frozenset[str]]:
         """Each record's roles and traits."""
         return [frozenset((*self.roles[row], *traits)) for row, traits in zip(self.rows, self.traits, strict=True)]

@@ -7,6 +7,7 @@ from typing import TypeVar
 import torch
 from torch import Tensor, nn
 
+from nlgkit.errors import InputError
 from nlgkit.neural.component import DecoderOptions
 from nlgkit.neural.decoder import AttentionalLSTM
 from nlgkit.neural.layers import RecordEncoder
@@ -48,6 +49,11 @@ class Writer(Network[Options, Item]):
         words = Vocabulary.of_templates(examples, options.vocabulary)
         sentences = (sentence for example in examples for sentence in example.supported().template.sentences)
         supported = Counter(symbol_of(token) for sentence in sentences for token in sentence.tokens)
+        if options.supported and not supported:
+            raise InputError(
+                f'the realizer "{options.name}" would have nothing to write: every sentence says more than its table. '
+                "Add what is missing to the tables or to the domain's options, or set realizer.supported = false."
+            )
         uses = Counter(symbol_of(token) for each in examples for s in each.template.sentences for token in s.tokens)
         return {
             **RecordVocabulary.count([example.plan for example in examples], options.domain, options.roles),

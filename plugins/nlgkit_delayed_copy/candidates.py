@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nlgkit import ENTITY, Sentence, Slot
+from nlgkit import Sentence, Slot
 from nlgkit.neural.records import Array, Grid
 
 
@@ -18,9 +18,8 @@ class Candidates:
         kinds = np.array(grid.kinds)
         self._of_kind = {kind: kinds == kind for kind in set(grid.kinds)}
         self._with_term: dict[str, Array] = {}
-        self.nameless = np.ones(len(grid.roles), bool)
-        """Rows, such as a game's date, that no entity slot can name. They count as being in every sentence."""
-        self.nameless[self.rows[kinds == ENTITY]] = False
+        self.nameless = grid.nameless
+        """These rows count as being in every sentence."""
 
     def of_slot(self, slot: Slot, sentence: Sentence) -> Array:
         """The plan's records of the slot's kind; of those, the ones in the sentence's message, if there are any."""

@@ -24,8 +24,7 @@ class Progress:
         groups = {record.group: number for number, record in enumerate(grid.records, 1) if record.group is not None}
         self._groups = np.zeros(len(grid.roles), int)
         self._groups[self.rows] = [groups.get(record.group or "", 0) for record in grid.records]
-        self._nameless = np.ones(len(grid.roles), bool)
-        self._nameless[self.rows[self.is_name]] = False
+        self._nameless = grid.nameless
         self.stated = np.zeros(len(self.rows), bool)
         """The figures that have been used, and the names in the message in hand."""
         self.told = np.zeros(len(grid.roles), int)

@@ -75,3 +75,18 @@ def test_a_text_knows_where_its_sentences_are():
 def test_a_fallback_must_bind_its_own_slots():
     with pytest.raises(nlgkit.ConfigError, match=r"fallback\.use: a fallback must bind its own slots"):
         nlgkit.load("template", set={"fallback.use": "hierarchical"})
+
+
+def test_a_sentence_that_may_not_follow_the_one_before_gives_way():
+    class Picky(Given):
+        def may_follow(self, before, sentence):
+            return before.tokens != sentence.tokens
+
+    base = nlgkit.load("template", set={"domain.use": "generic", "check": True})
+    realizer = Picky([[FALSE, said("came")], [said("came"), said("left")]])
+    assert attrs.evolve(base, realizer=realizer).generate(TABLE)[0].text == "Ada came. Ada left."
+
+
+def test_an_empty_text_gets_a_warning(caplog):
+    assert written([FALSE]).text == ""
+    assert "day: the text is empty." in caplog.text

@@ -29,7 +29,7 @@ def test_the_paper_preset_learns_too(tmp_path):
     small = {
         f"{stage}.{key}": value
         for stage in ("realizer", "filler")
-        for key, value in [("preset", "paper"), ("epochs", 16)]
+        for key, value in [("preset", "paper"), ("epochs", 16), ("batch_size", 8)]
     }
     pipeline = nlgkit.load(orchard.train(tmp_path, count=48, set=small))
     assert (pipeline.realizer.layers, pipeline.realizer.input_feeding, pipeline.filler.history) == (2, True, False)
