@@ -1,6 +1,7 @@
 """The little English that every domain needs: tokens, spacing, number words and articles."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from nlgkit.values import Value
@@ -17,8 +18,8 @@ _VOWEL_SOUND = re.compile(r"(?!one\b|uni|use|usu|eu|utah)(?:[aeiou]|8|1[18](?!\d
 
 
 def tokenise(text: str) -> list[str]:
-    """Split a text into words, clitics and punctuation."""
-    return _TOKEN.findall(text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
+    """Split a text into words, clitics and punctuation. An accent that was stored apart is joined to its letter."""
+    return _TOKEN.findall(unicodedata.normalize("NFC", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
 
 
 def spacing(words: Sequence[str]) -> list[str]:

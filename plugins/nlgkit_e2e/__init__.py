@@ -9,7 +9,7 @@ import nlgkit
 from nlgkit import Record, Reference, Source
 from nlgkit.tables import read_sheet
 
-_HEADER = re.compile(r'\s*"?mr"?\s*(?:[,;\t]\s*"?(?:ref|output)\b|[\r\n])', re.IGNORECASE)
+_HEADER = re.compile(r'(?:^|[,;\t|]) *"?mr"? *(?:[,;\t|\r]|$)', re.IGNORECASE | re.MULTILINE)
 _PAIR = re.compile(r"([^\[\],]+)\[([^\[\]]*)\]\s*(?:,|$)")
 
 
@@ -24,7 +24,7 @@ class E2E(nlgkit.Reader):
     usual_domain = "generic"
 
     def recognises(self, input: nlgkit.Input) -> bool:
-        return bool(_HEADER.match(input.head))
+        return bool(_HEADER.search(input.head)) and "name[" in input.head
 
     def read(self, input: nlgkit.Input) -> Iterator[nlgkit.Table]:
         rows: dict[str, int] = {}

@@ -13,7 +13,7 @@ from nlgkit_marine.lexicon import Part, plain
 from nlgkit_marine.meanings import Bounds, Sector, When
 from nlgkit_marine.parsing import Parsed, parse
 from nlgkit_marine.statements import TYPES, is_wind, statement
-from nlgkit_marine.tracks import Role, Track
+from nlgkit_marine.tracks import Track
 
 _ROLES = {"direction": "direction", "range": "main", "gust": "gust", "time": "main"}
 _GUST = re.compile(r"(\D*)(.*)", re.DOTALL)
@@ -27,7 +27,7 @@ def example(table: Table, texts: Mapping[str, str], forecast: Forecast, grammar:
     for name, text in texts.items():
         # People write of a height that the data lacks from the one that it has.
         sources = [forecast.tracks(each) for each in (name, *winds) if is_wind(name, forecast.control)]
-        tracks = {track.role: track for each in reversed(sources) for track in each}
+        tracks: dict[str, Track] = {track.role: track for each in reversed(sources) for track in each}
         if "main" not in tracks:
             continue
         tokens = list(_Field(name, text, tracks, forecast, grammar).tokens())
@@ -47,9 +47,7 @@ def _supported(sentence: Sentence, forecast: Forecast, grammar: Grammar) -> bool
 
 
 class _Field:
-    def __init__(
-        self, name: str, text: str, tracks: Mapping[Role, Track], forecast: Forecast, grammar: Grammar
-    ) -> None:
+    def __init__(self, name: str, text: str, tracks: Mapping[str, Track], forecast: Forecast, grammar: Grammar) -> None:
         self.name, self.text, self.tracks, self.clock = name, text, tracks, forecast.clock
         self.phrases = parse(text, grammar.lexicon)
         self.main = tracks["main"]

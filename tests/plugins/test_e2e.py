@@ -23,6 +23,12 @@ def test_the_rows_of_one_meaning_are_one_table_with_several_references():
     assert (len(heron.references), len(marrow.references), marrow.records[2].source.row) == (2, 1, 3)
 
 
+def test_a_title_and_another_order_of_columns_change_nothing(tmp_path):
+    (tmp_path / "set.csv").write_text("Restaurants\n\nref;MR\nA is a pub.;name[A], eatType[pub]\n")
+    [table] = read(tmp_path / "set.csv")
+    assert ([each.value for each in table.records], table.references[0].text) == (["A", "pub"], "A is a pub.")
+
+
 @pytest.mark.parametrize(
     ("meaning", "message"),
     [("name[A], food[B", r'row 3, "mr": expected attribute\[value\], not "food\[B"'), ("food[B]", "has no name")],

@@ -32,12 +32,13 @@ def aligned(text, given, **options):
         ("Bo works at the Well.", "[Bo.name] works at the [Bo.place] ."),
         ("Bo has three dogs and 3 cats.", "[Bo.name] has [Bo.dogs] dogs and [Bo.cats] cats ."),
         ("Bo is in. He has 3 cats.", "[Bo.name] is in . He has [Bo.cats] cats ."),
+        ("Ada drinks at the Cafe\u0301.", "[Ada.name] drinks at the [Ada.haunt] ."),
         ("Adam has one of the 31 cats.", "Adam has one of the 31 cats ."),
     ],
 )
 def test_values_of_any_length_are_found_in_their_own_row_and_column(text, expected):
     ada, bo = {"place": "St. Anne's Well", "pay": 1200.5, "cats": 3, "dogs": 1}, {"place": "Well", "cats": 3, "dogs": 3}
-    assert aligned(text, table(Ada=ada, Bo=bo))[0] == expected
+    assert aligned(text, table(Ada=ada | {"haunt": "Café"}, Bo=bo))[0] == expected
 
 
 def test_a_name_or_figure_outside_the_table_makes_its_sentence_unsupported_unless_it_is_a_constant():
