@@ -1,10 +1,8 @@
 """From inputs to prepared tables."""
 
-import gc
 import itertools
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 
 import attrs
 
@@ -124,14 +122,3 @@ def name_of(inputs: object) -> str:
     if isinstance(inputs, list) and inputs and isinstance(inputs[0], str | os.PathLike | list):
         return ", ".join(dict.fromkeys(map(name_of, inputs)))
     return str(inputs) if isinstance(inputs, str | os.PathLike) else "<data>"
-
-
-@contextmanager
-def without_cycle_collection() -> Iterator[None]:
-    """A corpus is millions of objects without cycles, and scanning them again and again doubles the time to load."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(1_000_000, *thresholds[1:])
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)

@@ -8,6 +8,7 @@ from typing import Any, Literal, Self, TypeVar, overload
 import attrs
 
 from nlgkit import limits
+from nlgkit.allocation import without_cycle_collection
 from nlgkit.component import Component, Context, Training
 from nlgkit.discovery import Plugins
 from nlgkit.domain import Domain
@@ -98,10 +99,11 @@ class Pipeline:
         attempt: Any = skipping_failures if keep_going else naming_failure
         works = {"plan": self._plan, "template": self._realize, "text": self._fill}
         items: list[Any] = self._blind(tables)
-        for made, work in works.items():
-            items = attempt(work, items) if items else []
-            if made == stage:
-                break
+        with without_cycle_collection():
+            for made, work in works.items():
+                items = attempt(work, items) if items else []
+                if made == stage:
+                    break
         return items
 
     def pieces(

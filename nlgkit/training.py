@@ -10,12 +10,12 @@ from pathlib import Path
 
 import attrs
 
+from nlgkit.allocation import without_cycle_collection
 from nlgkit.component import Trainable, Training
 from nlgkit.coverage import report_coverage
 from nlgkit.domain import Domain
 from nlgkit.errors import ConfigError, note, suggest
 from nlgkit.examples import examples_of, fingerprint, hold_out, with_texts
-from nlgkit.loading import without_cycle_collection
 from nlgkit.neural import Neural
 from nlgkit.options import as_toml
 from nlgkit.pipeline import Pipeline

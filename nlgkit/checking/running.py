@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from nlgkit import limits
+from nlgkit.allocation import without_cycle_collection
 from nlgkit.checking.checked import Checked
 from nlgkit.domain import Domain
 from nlgkit.errors import InputError
 from nlgkit.evaluation.judging import judging_loader
 from nlgkit.evaluation.systems import given_outputs
 from nlgkit.inputs import Input
-from nlgkit.loading import without_cycle_collection
 from nlgkit.recipe import Overrides, settings_of
 from nlgkit.registry import Registry
 from nlgkit.values import BODY, Table

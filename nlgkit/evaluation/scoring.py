@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from nlgkit.allocation import without_cycle_collection
 from nlgkit.component import Context
 from nlgkit.discovery import Plugins
 from nlgkit.domain import Domain
@@ -21,7 +22,7 @@ from nlgkit.evaluation.output_files import Output
 from nlgkit.evaluation.systems import HUMAN, System
 from nlgkit.files import write_file
 from nlgkit.formats import as_json
-from nlgkit.loading import name_of, without_cycle_collection
+from nlgkit.loading import name_of
 from nlgkit.options import options_of
 from nlgkit.pipeline import Pipeline
 from nlgkit.recipe import Overrides, Recipe, Setting, settings_of

@@ -4,6 +4,7 @@ import math
 import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import attrs
@@ -68,6 +69,11 @@ class Search:
         typical = Counter(network.vocabularies["typical text"])
         self._typical_uses = torch.tensor([typical[word] for word in self._words], device=self.device)
 
+    @cached_property
+    def _demands(self) -> dict[Symbols, Sequence[frozenset[str]] | None]:
+        """Of the sentences seen so far, which recur from one document to the next. None if it cannot be verified."""
+        return {}
+
     def begin(self, documents: Tensor) -> None:
         """These documents are about to get another sentence."""
 
@@ -104,11 +110,16 @@ class Search:
         return steps
 
     def acceptable(self, document: int, candidate: Candidate) -> bool:
-        """Where only supported sentences are wanted: it can be verified, and the table has what it demands."""
-        if not self.options.supported:
-            return True
-        sentence, domain = self.sentence(document, candidate), self.options.domain
-        return domain.verifiable(sentence) and all(map(self.grids[document].has, domain.demands(sentence)))
+        """Whether a sentence whose words are `plausible` is still so with the records that it was written for."""
+        return True
+
+    def plausible(self, document: int, symbols: Symbols) -> bool:
+        """Its words can be verified, and the table has what they demand."""
+        if symbols not in self._demands:
+            sentence, domain = Sentence([self.tokens[symbol] for symbol in symbols]), self.options.domain
+            self._demands[symbols] = domain.demands(sentence) if domain.verifiable(sentence) else None
+        demands = self._demands[symbols]
+        return demands is not None and all(map(self.grids[document].has, demands))
 
     def write(self) -> list[list[Sentence]]:
         """A document that must search for a sentence again does so while the others search for their next."""
@@ -185,11 +196,13 @@ class Search:
                 number, score = numbers[row], ending / scale if length else math.inf
                 rivals = best.get(number, [])
                 if len(rivals) < options.candidates or score > rivals[-1].score:
-                    candidate = Candidate(score, prefixes[row][beam], tuple(part[row, beam] for part in state))
-                    if length and not self.acceptable(number, candidate):
+                    checked = length and options.supported
+                    if checked and not self.plausible(number, prefixes[row][beam]):
                         continue
                     # Copied, or the candidate would keep the whole step's state alive.
-                    candidate = attrs.evolve(candidate, state=tuple(part.clone() for part in candidate.state))
+                    candidate = Candidate(score, prefixes[row][beam], tuple(part[row, beam].clone() for part in state))
+                    if checked and not self.acceptable(number, candidate):
+                        continue
                     best[number] = sorted([*rivals, candidate], key=lambda each: -each.score)[: options.candidates]
                 finished[number] += 1 if length else options.beam
 

@@ -43,6 +43,11 @@ class Neural(Component, Trainable):
     epochs: int = option(20, "Passes over the training data, unless time runs out first.", minimum=1)
     batch_size: int = option(8, "Documents in a training step.", minimum=1)
     learning_rate: float = option(0.003, "Adam's peak rate. It falls to nearly nothing as training ends.", minimum=0)
+    precision: Literal["fast", "full"] = option(
+        "fast",
+        "fast: train with shorter numbers in the largest matrix products, where the hardware has them: TF32 on a GPU, "
+        "bfloat16 on a recent x86 CPU. Weights and generation stay in float32.",
+    )
 
     @classmethod
     def configure(cls, options: Mapping[str, Any], context: Context) -> Self:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from nlgkit.neural.component import Neural
-from nlgkit.neural.kernels import Dropout, Shelf
+from nlgkit.neural.kernels import Dropout, Shelf, tanh
 from nlgkit.neural.layers import Attention, Memory, lstm
 
 
@@ -45,7 +45,7 @@ class AttentionalLSTM(nn.Module):
         """hidden: (documents, n, width). Returns the outputs, in the same shape. `own` is `own_weight()`."""
         weights = torch.baddbmm(context.absent, hidden, context.keys).softmax(-1)
         joined = torch.baddbmm(hidden @ (self.own_weight() if own is None else own), weights, context.values)
-        outputs: Tensor = self.dropout(torch.tanh(joined))
+        outputs: Tensor = self.dropout(tanh(joined))
         return outputs
 
     def own_weight(self) -> Tensor:
@@ -124,6 +124,6 @@ class Stepper:
             entering, keeping, fresh, leaving = gates.sigmoid_().chunk(4, 1)
             cell = torch.mul(keeping, before[:, layers + layer], out=new[:, layers + layer])
             cell.addcmul_(entering, fresh, value=2).sub_(entering)
-            torch.mul(leaving, cell.contiguous().tanh(), out=new[:, layer])
+            torch.mul(leaving, tanh(cell), out=new[:, layer])
         after[:, :, -1] = self._decoder.attend(after[:, :, layers - 1].contiguous(), self._context, self._own)
         return after

@@ -7,8 +7,38 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from nlgkit.neural.component import Neural
+
 _LEVELS = 256
 _CACHED_SCORES = 1 << 18
+_NARROWEST_FOR_BFLOAT16 = 128
+
+
+def has_bfloat16() -> bool:
+    """In the CPU itself, and in oneDNN, which would otherwise emulate it slowly or refuse. torch has no public test."""
+    try:
+        return bool(torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported())
+    except AttributeError:
+        return False
+
+
+def product_type(options: Neural) -> torch.dtype:
+    """For the largest matrix products of training on a CPU. In a narrow network, converting costs what it saves."""
+    wanted = options.precision == "fast" and options.width >= _NARROWEST_FOR_BFLOAT16
+    return torch.bfloat16 if wanted and has_bfloat16() else torch.float32
+
+
+class LSTM(nn.LSTM):
+    """It trains in `products`, and takes and gives float32."""
+
+    products = torch.float32
+
+    def forward(self, inputs: Tensor, state: Any = None) -> Any:  # type: ignore[override]
+        if self.products == torch.float32 or not self.training or inputs.is_cuda:
+            return super().forward(inputs, state)
+        with torch.autocast("cpu", self.products):
+            outputs, state = super().forward(inputs, state)
+        return outputs.float(), tuple(part.float() for part in state)
 
 
 class Dropout(nn.Module):
@@ -29,11 +59,18 @@ class Dropout(nn.Module):
         return inputs * kept.to(inputs.dtype).mul_(_LEVELS / (_LEVELS - dropped))
 
 
-def word_loss(outputs: Tensor, weight: Tensor, bias: Tensor, targets: Tensor) -> Tensor:
+def tanh(inputs: Tensor) -> Tensor:
+    """On a CPU, and with no gradient to keep, four passes by way of the sigmoid beat torch's one."""
+    if inputs.is_cuda or torch.is_grad_enabled():
+        return inputs.tanh()
+    return (inputs * 2).sigmoid_().mul_(2).sub_(1)
+
+
+def word_loss(outputs: Tensor, weight: Tensor, bias: Tensor, targets: Tensor, products: torch.dtype) -> Tensor:
     """The summed cross-entropy of a linear layer's scores. outputs: (n, width); targets: (n,)."""
     if outputs.is_cuda or not torch.is_grad_enabled():
         return nn.functional.cross_entropy(nn.functional.linear(outputs, weight, bias), targets, reduction="sum")
-    loss: Tensor = _WordLoss.apply(outputs, weight, bias, targets)  # type: ignore[no-untyped-call]
+    loss: Tensor = _WordLoss.apply(outputs, weight, bias, targets, products)  # type: ignore[no-untyped-call]
     return loss
 
 
@@ -41,24 +78,28 @@ class _WordLoss(torch.autograd.Function):
     """Takes the gradients at once, a block of rows at a time, while the block's scores are still in the cache."""
 
     @staticmethod
-    def forward(context: Any, outputs: Tensor, weight: Tensor, bias: Tensor, targets: Tensor) -> Tensor:
-        of_outputs, of_weight, of_bias = torch.empty_like(outputs), torch.zeros_like(weight), torch.zeros_like(bias)
-        loss, rows, columns = outputs.new_zeros(()), max(128, _CACHED_SCORES // len(weight)), weight.T.contiguous()
+    def forward(
+        context: Any, outputs: Tensor, weight: Tensor, bias: Tensor, targets: Tensor, products: torch.dtype
+    ) -> Tensor:
+        of_weight, of_bias, loss = torch.zeros_like(weight), torch.zeros_like(bias), bias.new_zeros(())
+        outputs, weight = outputs.to(products), weight.to(products)
+        of_outputs, rows = torch.empty_like(outputs), max(128, _CACHED_SCORES // len(weight))
+        columns = weight.T.contiguous()
         for block, wanted, gradient in zip(*(each.split(rows) for each in (outputs, targets, of_outputs)), strict=True):
-            scores, wanted = torch.addmm(bias, block, columns), wanted[:, None]
+            scores, wanted = (block @ columns).to(bias.dtype).add_(bias), wanted[:, None]
             errors = scores.softmax(1)
             # The likeliest word's probability never underflows, so it gives the normaliser.
             loss += (scores.amax(1) - errors.amax(1).log()).sum() - scores.gather(1, wanted).sum()
-            errors.scatter_add_(1, wanted, errors.new_full(wanted.shape, -1.0))
+            of_bias += errors.scatter_add_(1, wanted, errors.new_full(wanted.shape, -1.0)).sum(0)
+            errors = errors.to(products)
             torch.mm(errors, weight, out=gradient)
-            of_weight.addmm_(errors.T, block)
-            of_bias += errors.sum(0)
-        context.save_for_backward(of_outputs, of_weight, of_bias)
+            of_weight += errors.T @ block
+        context.save_for_backward(of_outputs.to(bias.dtype), of_weight, of_bias)
         return loss
 
     @staticmethod
     def backward(context: Any, *scales: Tensor) -> tuple[Tensor | None, ...]:
-        return *(scales[0] * gradient for gradient in context.saved_tensors), None
+        return *(scales[0] * gradient for gradient in context.saved_tensors), None, None
 
 
 def best_of(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from nlgkit.neural.component import EncoderOptions, Neural
-from nlgkit.neural.kernels import Dropout
+from nlgkit.neural.kernels import LSTM, Dropout, product_type
 from nlgkit.neural.records import RecordBatch, RecordVocabulary
 from nlgkit.neural.vocabulary import PAD
 
@@ -16,7 +16,9 @@ IMPOSSIBLE = -1e9
 def lstm(inputs: int, options: Neural, width: int | None = None) -> nn.LSTM:
     """Run it on padded input: on a CPU only that is fused, and padding at the end cannot reach earlier steps."""
     dropout = options.dropout if options.layers > 1 else 0.0
-    return nn.LSTM(inputs, width or options.width, options.layers, batch_first=True, dropout=dropout)
+    layer = LSTM(inputs, width or options.width, options.layers, batch_first=True, dropout=dropout)
+    layer.products = product_type(options)
+    return layer
 
 
 def select(vectors: Tensor, indices: Tensor) -> Tensor:
@@ -47,7 +49,8 @@ class Memory:
 
     def scores(self, queries: Tensor) -> Tensor:
         """queries: (documents, queries, width). Returns (documents, queries, n)."""
-        return torch.baddbmm(self.absent, queries, self.vectors.mT)
+        # This way round, the vectors' gradient is laid out as they are.
+        return (self.vectors @ queries.mT).mT.contiguous() + self.absent
 
 
 @attrs.frozen

@@ -10,6 +10,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
+from nlgkit.allocation import keep_freed_memory
 from nlgkit.errors import ConfigError, NlgkitError
 from nlgkit.neural.card import CARD, WEIGHTS, ModelCard, StoredVocabularies
 from nlgkit.neural.component import Neural
@@ -28,6 +29,7 @@ class Network(nn.Module, Generic[Options, Item]):
 
     def __init__(self, options: Options, vocabularies: Mapping[str, Sequence[str]]) -> None:
         super().__init__()
+        keep_freed_memory()
         self.options, self.vocabularies = options, vocabularies
 
     @classmethod

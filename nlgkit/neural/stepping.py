@@ -96,16 +96,18 @@ def _distributed(network: Network[Any, Any], group: Group) -> nn.Module:
 
 
 @contextmanager
-def training_on(device: torch.device) -> Iterator[None]:
-    """Make a GPU the current one and allow TF32 there. The caller's settings and random state come back."""
+def training_on(device: torch.device, fast: bool) -> Iterator[None]:
+    """Make a GPU the current one, with TF32 if `fast`. The caller's settings and random state come back."""
     if device.type != "cuda":
         with torch.random.fork_rng(devices=[]):
             yield
         return
-    before = torch.get_float32_matmul_precision()
-    torch.set_float32_matmul_precision("high")
+    before = torch.get_float32_matmul_precision(), torch.backends.cudnn.allow_tf32
+    torch.set_float32_matmul_precision("high" if fast else "highest")
+    torch.backends.cudnn.allow_tf32 = fast
     try:
         with torch.cuda.device(device), torch.random.fork_rng(devices=[device]):
             yield
     finally:
-        torch.set_float32_matmul_precision(before)
+        torch.set_float32_matmul_precision(before[0])
+        torch.backends.cudnn.allow_tf32 = before[1]

@@ -32,7 +32,7 @@ _STEPS_AHEAD = {"cpu": 1, "cuda": 25}
 def train(kind: type[Network[Options, Item]], options: Options, job: Training) -> Mapping[str, Any]:
     """Train a new network, save its best weights in `job.folder`, and return the options that select them."""
     device = device_named(options.context.device)
-    with training_on(device):
+    with training_on(device, options.precision == "fast"):
         torch.default_generator.manual_seed(options.seed % 2**64)
         network = kind(options, kind.count(options, job.examples)).to(device)
         _Run(network, job).fit()

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
 
-from nlgkit.neural.kernels import word_loss
 from nlgkit.neural.layers import select, where
 from nlgkit.neural.vocabulary import PAD
 from nlgkit_copy_baselines import ConditionalCopy
@@ -27,7 +26,7 @@ class ConditionalCopyWriter(CopyWriter[ConditionalCopy]):
         switches = self.switch(batch.outputs)[..., 0][real]
         switching = binary_cross_entropy_with_logits(switches, copies[real].float(), reduction="sum")
         written = real & ~copies
-        writing = word_loss(where(batch.outputs, written), self.output.weight, self.word_bias(), batch.targets[written])
+        writing = self.word_loss(where(batch.outputs, written), batch.targets[written], self.word_bias())
         # Only the copy steps point, so each document's are brought to its front.
         copying, places = copies.int().sort(dim=1, descending=True, stable=True)
         most = int(copying.sum(1).max())

@@ -141,6 +141,9 @@ class CopySearch(Search):
             self.stated[document, _copied(candidate)] = True
         self.stated &= ~self.is_name
 
+    def acceptable(self, document: int, candidate: Candidate) -> bool:
+        return bool(self.options.domain.verifiable(self.sentence(document, candidate)))
+
     def sentence(self, document: int, candidate: Candidate) -> Sentence:
         records, copied = self.grids[document].records, iter(_copied(candidate))
         return Sentence(

@@ -37,13 +37,14 @@ class TemplateSearch(Search):
 
     def focus(self, documents: Tensor) -> None:
         self.stepper.focus(documents)
-        self.guide = self.sentence_vectors[documents] + self.network.wanted_mark
+        self.guide = self.stepper.gates(self.sentence_vectors[documents] + self.network.wanted_mark)
 
     def step(self, symbols: Tensor, state: State) -> tuple[Tensor, State]:
         return self.guided_step(symbols, state[0], self.guide)
 
     def guided_step(self, symbols: Tensor, decoder: Tensor, guide: Tensor) -> tuple[Tensor, State]:
-        gates = nn.functional.embedding(symbols, self.word_gates).add_(self.stepper.gates(guide))
+        """`guide` has the gates of all the input but the word."""
+        gates = nn.functional.embedding(symbols, self.word_gates).add_(guide)
         after = self.stepper.step(gates, decoder)
         scores = torch.addmm(self.bias, after.flatten(0, 1)[:, -1], self.weight)
         return scores.log_softmax(-1).unflatten(0, symbols.shape), (after,)

@@ -90,7 +90,7 @@ class MessageSearch(TemplateSearch):
 
     def step(self, symbols: Tensor, state: State) -> tuple[Tensor, State]:
         left = (state[1] - self.is_slot[symbols]).clamp(min=0)
-        steps, after = self.guided_step(symbols, state[0], self.guide + select(self.rests, left))
+        steps, after = self.guided_step(symbols, state[0], self.guide + self.stepper.gates(select(self.rests, left)))
         allowed = (self.needs == _WORD) | (self.needs == self.due.gather(1, left)[..., None])
         return steps.masked_fill(~allowed, -math.inf), (*after, left)
 
@@ -105,8 +105,6 @@ class MessageSearch(TemplateSearch):
 
     def acceptable(self, document: int, candidate: Candidate) -> bool:
         """The slots stay open, but the words must suit the records that they were written for."""
-        if not self.options.supported:
-            return True
         grid, positions, domain = self.grids[document], self.positions[document][self.index], self.options.domain
         sentence = self.sentence(document, candidate)
         if len(sentence.slots) != len(positions):

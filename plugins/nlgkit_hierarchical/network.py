@@ -8,7 +8,6 @@ import torch
 from torch import Tensor, nn
 
 from nlgkit import Example, Message, Plan, Slot
-from nlgkit.neural.kernels import word_loss
 from nlgkit.neural.layers import Encoded, by_length, lstm, select, where
 from nlgkit.neural.records import Array, Grid, RecordArrays, RecordBatch, pad, stack
 from nlgkit.neural.vocabulary import END_OF_DOCUMENT, END_OF_SENTENCE, PAD, START, UNKNOWN, Vocabulary
@@ -85,7 +84,7 @@ class TemplateGenerator(Writer[Hierarchical, Document]):
             rests = self.rests_of_messages(encoded.records.vectors, pad((i.messages for i in items), self.device))
         outputs = (self._all_at_once if all_at_once else self._in_turn)(encoded, targets, marks, rests)
         wanted = targets[targets != PAD]
-        return word_loss(outputs, self.output.weight, self.output.bias, wanted), len(wanted)
+        return self.word_loss(outputs, wanted, self.output.bias), len(wanted)
 
     def rests_of_messages(self, records: Tensor, messages: Tensor) -> Tensor:
         """What is left to say of each message when 0, 1, 2... of its records are. The word decoder reads it each step.

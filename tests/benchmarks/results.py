@@ -20,8 +20,8 @@ import attrs
 from result_tables import ABLATIONS, PUBLISHED, SHIPPED, SPLITS, tables
 
 import nlgkit
+from nlgkit.allocation import without_cycle_collection
 from nlgkit.evaluation.systems import Generation
-from nlgkit.loading import without_cycle_collection
 
 ROOT = Path(__file__).parents[2]
 RUNS = ROOT / "runs" / "results"
@@ -31,9 +31,9 @@ METRICS = ["bleu", "relexicalised-bleu", "template-bleu", "rg", "cs", "co", "rep
 UNSEEN = "test-not-in-train"
 
 
-def corpus(name):
+def corpus(name, folder="rotowire"):
     """The files may be gzipped or not."""
-    path = Path(os.environ["NLGKIT_DATA"], "rotowire", name)
+    path = Path(os.environ["NLGKIT_DATA"], folder, name)
     return path if path.exists() else path.with_name(f"{name}.gz")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import attrs
 
+from nlgkit.allocation import without_cycle_collection
 from nlgkit.domain import Domain
 from nlgkit.errors import ConfigError, InputError, note, suggest
 from nlgkit.evaluation.judging import judging_loader
@@ -12,7 +13,6 @@ from nlgkit.evaluation.postedit.analysis import Compared, PostEdits, tagged_shar
 from nlgkit.evaluation.postedit.pairs import Pair, read_pairs, regenerated
 from nlgkit.evaluation.postedit.phrases import PHRASES
 from nlgkit.inputs import Input
-from nlgkit.loading import without_cycle_collection
 from nlgkit.pipeline import load
 from nlgkit.recipe import Overrides, Setting, settings_of
 from nlgkit.references import inputs_of

@@ -5,7 +5,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlgkit.neural.kernels import Dropout, Shelf, best_of, word_loss
+from nlgkit.neural import Neural, kernels
+from nlgkit.neural.kernels import LSTM, Dropout, Shelf, best_of, product_type, tanh, word_loss
 
 
 @pytest.fixture(autouse=True)
@@ -26,10 +27,39 @@ def test_the_word_loss_and_its_gradients_are_cross_entropys(rows, spread):
     shapes = [(rows, 5), (1100, 5), (1100,)]
     outputs, weight, bias = leaves = [torch.randn(shape, dtype=torch.double).requires_grad_() for shape in shapes]
     targets = torch.randint(1100, (rows,))
-    ours = word_loss(spread * outputs, weight, bias, targets)
+    ours = word_loss(spread * outputs, weight, bias, targets, torch.double)
     plain = torch.nn.functional.cross_entropy(spread * outputs @ weight.T + bias, targets, reduction="sum")
     torch.testing.assert_close(ours, plain)
     torch.testing.assert_close(*(torch.autograd.grad(each / 7, leaves) for each in (ours, plain)))
+
+
+@pytest.mark.skipif(not kernels.has_bfloat16(), reason="this CPU has no bfloat16")
+def test_training_in_bfloat16_gives_nearly_the_gradients_of_float32():
+    lstm, output = LSTM(16, 16, batch_first=True), torch.nn.Linear(16, 30)
+    inputs, targets = torch.randn(4, 50, 16), torch.randint(30, (200,))
+
+    def gradients(products):
+        lstm.products = products
+        loss = word_loss(lstm(inputs)[0].flatten(0, 1), output.weight, output.bias, targets, products)
+        return torch.autograd.grad(loss, [*lstm.parameters(), *output.parameters()])
+
+    for short, full in zip(gradients(torch.bfloat16), gradients(torch.float32), strict=True):
+        assert 0 < (short - full).norm() / full.norm() < 0.02
+
+
+@pytest.mark.parametrize(
+    ("native", "options", "expected"),
+    [(True, {}, True), (False, {}, False), (True, {"precision": "full"}, False), (True, {"width": 64}, False)],
+)
+def test_bfloat16_is_for_wide_networks_on_cpus_that_have_it(monkeypatch, native, options, expected):
+    monkeypatch.setattr(kernels, "has_bfloat16", lambda: native)
+    assert (product_type(Neural(**options)) == torch.bfloat16) == expected
+
+
+@torch.no_grad()
+def test_tanh_is_tanh():
+    inputs = torch.linspace(-100, 100, 9001)
+    torch.testing.assert_close(tanh(inputs), inputs.tanh())
 
 
 @given(st.integers(1, 3000), st.integers(1, 12), st.sampled_from([0, 0.5, 0.999]))

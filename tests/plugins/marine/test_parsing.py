@@ -1,5 +1,6 @@
 """The texts here are invented, in the manner of people's."""
 
+import contextlib
 import csv
 import math
 
@@ -65,6 +66,29 @@ def test_a_house_styles_own_words_are_known(marine):
 def test_any_text_parses_into_parts_in_order(marine, text):
     ends = [end for phrase in parse(text, marine().domain.lexicon) for part in phrase.parts for end in part[1:3]]
     assert [0, *ends, len(text)] == sorted([0, *ends, len(text)])
+
+
+WORDS = (
+    "N SSW E-NE W'LY VARIABLE CALM 0 08-12 30-2 1.5-2.0 34+ GUSTS TO OR LESS THAN BY 2400 9999 25:61 MIDNIGHT LATER MON "
+    "FOR A TIME THEN AND VEERING EASING GRADUALLY FOG SWELL SECOND , . / - ( \n ² ٣ 1e999 nan \x00 \ud800 İ"
+)
+JUMBLES = st.lists(
+    st.tuples(st.sampled_from([*WORDS.split(" "), "9" * 5000]) | st.text(max_size=3), st.sampled_from([" ", " ", ""])),
+    max_size=25,
+).map(lambda pairs: "".join(map("".join, pairs)))
+
+
+@given(JUMBLES, JUMBLES)
+def test_any_jumble_is_tagged_aligned_and_checked_or_refused(marine, draft, edited):
+    pipeline = marine()
+    for phrase in pipeline.domain.phrases(edited):
+        assert all(0 <= part.start < part.end <= len(edited) for part in phrase.parts)
+    [table] = pipeline.read([{"time": f"{hour}:00", "wind_direction": 90, "wind_speed": hour} for hour in (6, 12, 18)])
+    [findings] = pipeline.domain.check([edited], [table])
+    assert all(0 <= each.start <= each.end <= len(edited) for each in findings)
+    pipeline.align(table, nlgkit.Reference.of(edited))
+    with contextlib.suppress(nlgkit.InputError):
+        nlgkit.postedit([{"draft": draft, "edited": edited}], pipeline="marine")
 
 
 def test_the_tagger_knows_the_words_of_real_forecasters(data):

@@ -1,0 +1,36 @@
+"""Two costs of memory that bulk work need not pay."""
+
+import gc
+import os
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_KEPT, _LARGEST_KEPT = 256 << 20, 64 << 20
+
+
+@contextmanager
+def without_cycle_collection() -> Iterator[None]:
+    """A corpus is millions of objects without cycles, and scanning them again and again doubles the time to load."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(1_000_000, *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@cache
+def keep_freed_memory() -> None:
+    """glibc hands a step's tensors back to the system, and the next step then waits for each page to be zeroed.
+
+    This lasts for the rest of the process, so it gives way to any setting of the user's own.
+    """
+    if platform.libc_ver()[0] == "glibc" and not any(name.startswith(("MALLOC_", "GLIBC_")) for name in os.environ):
+        import ctypes
+
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, _LARGEST_KEPT)
+        libc.mallopt(_M_TRIM_THRESHOLD, _KEPT)
