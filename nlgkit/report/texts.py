@@ -83,6 +83,7 @@ def plots_of(text: Text, domain: Domain, grid: Grid) -> dict[str, list[Plot]]:
     plots: dict[str, list[Plot]] = {}
     for series in domain.series(text.table):
         planned = {record for message in plan.sections.get(series.section, ()) for record in message.records}
+        planned |= {source for record in planned for source in record.derived_from}  # a micro-plan has only these
         if series.records:
             plots.setdefault(series.section, []).append(Plot.of(series, planned, grid))
     return plots

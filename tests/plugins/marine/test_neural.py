@@ -56,6 +56,12 @@ def test_the_networks_word_the_wind_and_rules_the_rest(neural):
         assert all(start + digit.start() in stated for digit in re.finditer(r"\d", text.sections[name]))
 
 
+def test_the_page_plots_the_points_that_the_planner_chose(cli):
+    pages = [cli("generate", SAMPLE, "-p", name, "-f", "html").out for name in ("marine-neural", "marine-north-sea")]
+    ours, by_rules = (re.findall(r'class="segments" d="(M[^"]+)"', page) for page in pages)
+    assert ours == by_rules != []
+
+
 def test_a_wind_with_a_gap_is_left_to_the_rules(neural):
     [text] = neural.generate(rows(["00:00", "03:00", "18:00"], wind_direction=[0, 0, 90], wind_speed_10m=[10, 12, 30]))
     assert "NO DATA BETWEEN" in text.sections["wind_10m"]

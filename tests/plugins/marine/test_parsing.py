@@ -69,8 +69,8 @@ def test_any_text_parses_into_parts_in_order(marine, text):
 
 
 WORDS = (
-    "N SSW E-NE W'LY VARIABLE CALM 0 08-12 30-2 1.5-2.0 34+ GUSTS TO OR LESS THAN BY 2400 9999 25:61 MIDNIGHT LATER MON "
-    "FOR A TIME THEN AND VEERING EASING GRADUALLY FOG SWELL SECOND , . / - ( \n ² ٣ 1e999 nan \x00 \ud800 İ"
+    "N SSW E-NE W'LY VARIABLE CALM 0 08-12 30-2 1.5-2.0 34+ GUSTS TO OR LESS THAN BY 2400 9999 25:61 MIDNIGHT LATER "
+    "MON FOR A TIME THEN AND VEERING EASING GRADUALLY FOG SWELL SECOND , . / - ( \n ² ٣ 1e999 nan \x00 \ud800 İ"
 )
 JUMBLES = st.lists(
     st.tuples(st.sampled_from([*WORDS.split(" "), "9" * 5000]) | st.text(max_size=3), st.sampled_from([" ", " ", ""])),
