@@ -10,7 +10,8 @@ from torch import Tensor, nn
 from nlgkit.neural.component import Neural
 
 _LEVELS = 256
-_CACHED_SCORES = 1 << 18
+_CACHED_SCORES = 1 << 19
+_KEYS_A_BLOCK = 64
 _NARROWEST_FOR_BFLOAT16 = 128
 
 
@@ -114,6 +115,25 @@ def best_of(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
     places = (blocks[..., None] + spread.size(-1) * torch.arange(block)).flatten(-2)
     values, chosen = spread.flatten(-2).gather(-1, places).topk(count)
     return values, places.gather(-1, chosen).clamp_(max=size - 1)
+
+
+def laid_out(keys: Tensor) -> Tensor:
+    """(documents, n, width), as `key_scores` wants them.
+
+    torch copies each document's keys to multiply them by a few queries. With AVX-512, NumPy multiplies small blocks in
+    place, in under half the time.
+    """
+    if keys.is_cuda or torch.backends.cpu.get_cpu_capability() != "AVX512":
+        return keys
+    return nn.functional.pad(keys, (0, 0, 0, -keys.size(1) % _KEYS_A_BLOCK)).unflatten(1, (-1, _KEYS_A_BLOCK)).mT
+
+
+def key_scores(queries: Tensor, keys: Tensor, absent: Tensor) -> Tensor:
+    """queries: (documents, beam, width); absent: (documents, 1, n), which is added. Returns (documents, beam, n)."""
+    if keys.dim() == 3:
+        return (keys @ queries.mT).mT.contiguous().add_(absent)
+    blocks = torch.from_numpy(queries.numpy()[:, None] @ keys.numpy())
+    return blocks.transpose(1, 2).flatten(2)[..., : absent.size(2)] + absent
 
 
 class Shelf:

@@ -1,5 +1,8 @@
 """The record encoder and attention."""
 
+import itertools
+from collections.abc import Sequence
+
 import attrs
 import torch
 from torch import Tensor, nn
@@ -23,8 +26,20 @@ def lstm(inputs: int, options: Neural, width: int | None = None) -> nn.LSTM:
 
 def select(vectors: Tensor, indices: Tensor) -> Tensor:
     """vectors: (batch, n, width); indices: (batch, m). Returns (batch, m, width)."""
-    offsets = torch.arange(len(vectors), device=vectors.device)[:, None] * vectors.size(1)
+    offsets = _places(vectors)[:, None] * vectors.size(1)
     return vectors.flatten(0, 1).index_select(0, (indices + offsets).flatten()).view(*indices.shape, vectors.size(2))
+
+
+def _places(tensor: Tensor) -> Tensor:
+    return torch.arange(len(tensor), device=tensor.device)
+
+
+def _summed(parts: Sequence[tuple[Tensor, Tensor]]) -> Tensor:
+    """`sum(table[indices] for table, indices in parts)`, in one pass."""
+    starts = itertools.accumulate((len(table) for table, _ in parts), initial=0)
+    bags = torch.stack([indices + start for (_, indices), start in zip(parts, starts, strict=False)], -1)
+    sums = nn.functional.embedding_bag(bags.flatten(0, -2), torch.cat([table for table, _ in parts]), mode="sum")
+    return sums.unflatten(0, bags.shape[:-1])
 
 
 def where(vectors: Tensor, mask: Tensor) -> Tensor:
@@ -85,9 +100,15 @@ class RecordEncoder(nn.Module):
         """If `blind`, a record's vector holds its value only through its row, which is the same for the whole row."""
         mask = batch.types != PAD
         entities = self.of_entity(self.roles(batch.roles).sum(2))
-        unvalued = nn.functional.embedding(batch.types, self.of_type(self.types.weight)) + select(entities, batch.rows)
-        records = torch.relu(unvalued + self.of_value(self.values(batch.values) + self.traits(batch.traits)))
-        own = torch.relu(unvalued) if blind else records
+        # The layer is applied to the embeddings, which are few, and a record then sums its four results.
+        parts = [
+            (self.of_type(self.types.weight), batch.types),
+            (entities.flatten(0, 1), batch.rows + entities.size(1) * _places(entities)[:, None]),
+            (self.of_value(self.values.weight), batch.values),
+            (self.of_value(self.traits.weight), batch.traits),
+        ]
+        records = _summed(parts).relu()
+        own = _summed(parts[:2]).relu() if blind else records
 
         if self.over_rows:
             rows = torch.arange(entities.size(1), device=mask.device)[:, None]
@@ -115,7 +136,7 @@ class Attention(nn.Module):
         return memory.scores(self.bilinear(queries)).softmax(-1) @ memory.vectors
 
 
-def by_length(lengths: Tensor, buckets: int = 3) -> tuple[list[tuple[Tensor, int]], Tensor]:
+def by_length(lengths: Tensor, buckets: int = 4) -> tuple[list[tuple[Tensor, int]], Tensor]:
     """Split sequences into buckets of like length, to pad less.
 
     Returns each bucket's members and longest length, and where each sequence starts once the buckets' padded steps

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from nlgkit import ENTITY, Plan, Record, Sentence, Slot, Table
 from nlgkit.neural.beam import Candidate, Search, State
 from nlgkit.neural.decoder import Stepper
-from nlgkit.neural.kernels import Shelf, best_of
+from nlgkit.neural.kernels import Shelf, best_of, key_scores, laid_out
 from nlgkit.neural.layers import IMPOSSIBLE
 from nlgkit.neural.records import pad
 from nlgkit.neural.vocabulary import PAD
@@ -55,7 +55,7 @@ class CopySearch(Search):
         self.record_forms = (records.vectors @ of_record + network.forms.bias).flatten(0, 1)
         keys = records.vectors @ (network.pointer.weight / self.options.width**0.5)
         usual = nn.functional.pad(self.spellings.clamp(min=PAD), (0, _FORMS)).topk(_FORMS).values.flatten(1)
-        self.shelf = Shelf([keys, records.absent, usual])
+        self.shelf = Shelf([laid_out(keys), records.absent, usual])
 
     def _spellings(self, plans: Sequence[Plan]) -> Tensor:
         rows: dict[object, int] = {}
@@ -101,7 +101,7 @@ class CopySearch(Search):
         decoder, trail = self.stepper.step(gates.unflatten(0, symbols.shape), decoder), torch.cat([trail, sources], 2)
 
         outputs = decoder[..., -1, :].contiguous()
-        scores = (self.keys @ outputs.mT).mT.contiguous().add_(self.absent)
+        scores = key_scores(outputs, self.keys, self.absent)
         penalised = scores - self.penalties
         if network.sums_routes:  # the penalty moves probability among names; it does not make naming less likely
             penalised += scores.logsumexp(-1, keepdim=True) - penalised.logsumexp(-1, keepdim=True)

@@ -3,13 +3,16 @@
 import heapq
 import itertools
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import cast
 
 from nlgkit.series import Series, curve_at
 
 Cost = Callable[[int, int], float]
 """The cost of one segment between two points, in tolerances: up to 1 is within the error function."""
+
+_WINDOW = 10_000
+"""Merges jump about a series, so one much longer than this would spend its time waiting for memory."""
 
 _EXACT = 1e-9
 """Stands for a tolerance of zero, which cannot be divided by."""
@@ -31,7 +34,21 @@ def segment(series: Series) -> list[int]:
                 fixed.update((index - 1, index) if before is None else (index,))
     elif levels and _within_any_line(series):
         return sorted({0, *fixed, len(levels) - 1})
+    if len(levels) > _WINDOW:
+        return _in_windows(len(levels), error_function(series), fixed)
     return merge(len(levels), error_function(series), fixed, dearest=1.0)
+
+
+def _in_windows(count: int, cost: Cost, fixed: Collection[int]) -> list[int]:
+    """Merge within each window, and then among all the points that are left."""
+
+    def among(points: Sequence[int]) -> list[int]:
+        staying = {place for place, point in enumerate(points) if point in fixed}
+        left = merge(len(points), lambda start, end: cost(points[start], points[end]), staying, dearest=1.0)
+        return [points[place] for place in left]
+
+    windows = (range(start, min(start + _WINDOW + 1, count)) for start in range(0, count - 1, _WINDOW))
+    return among([0, *(point for window in windows for point in among(list(window))[1:])])
 
 
 def _within_any_line(series: Series) -> bool:

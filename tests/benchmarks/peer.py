@@ -19,11 +19,14 @@ from torch.utils.flop_counter import FlopCounterMode
 
 import nlgkit
 from nlgkit.neural.records import Grid
+from nlgkit.pipeline import BATCH_SIZE
 
 FEEDING, FULL = {"realizer.input_feeding": True}, {"realizer.precision": "full"}
 PLAIN = {"realizer.supported": False}
 """The peer's task: a beam search that keeps all it writes, and does not test its sentences against the table."""
 PLAIN_DELAYED = PLAIN | {"realizer.min_tokens": 320, "realizer.max_tokens": 320, "filler.skip": False}
+PEERS_BATCH = 32
+"""The size at which it decodes fastest."""
 
 TRAINING = {
     "`conditional-copy`, input feeding, `precision=full`": ("conditional-copy", FEEDING | FULL),
@@ -50,7 +53,7 @@ def sources(pipeline, tables):
     return [[str(record.value).replace(" ", "_") for record in grid.records] for grid in grids]
 
 
-def train(name, settings, tables, folder, epochs=2):
+def train(name, settings, tables, folder, epochs):
     """Seconds in training steps, for one pass."""
     options = {"stages": ["realizer"], "set": {"realizer.epochs": epochs, **settings}, "device": "cpu"}
     nlgkit.train(name, tables, folder, valid=tables[:1], overwrite=True, **options)
@@ -83,6 +86,10 @@ def matrix_rate(size=2048):
     return 2 * size**3 / min(times)
 
 
+def rate_of(runs):
+    return sum(tokens for _, tokens in runs) / sum(seconds for seconds, _ in runs)
+
+
 def main(python, games, batch, rounds, threads, folder):
     torch.set_num_threads(threads)
     pipeline = nlgkit.load("conditional-copy")
@@ -93,19 +100,21 @@ def main(python, games, batch, rounds, threads, folder):
     tokens, fed = sum(map(len, targets)), next(iter(TRAINING))
 
     # The two sides take turns, so that a change in the machine's speed falls on both.
-    runs, peak = defaultdict(list), 0
+    runs, few, peak = defaultdict(list), [], 0
     for start in range(0, len(unseen), batch):
         new = unseen[start : start + batch]
         for name, settings in peer_settings(options.width).items():
             runs["Training", name].append((peer.train(sources(pipeline, tables), targets, options, **settings), tokens))
         for number, (title, (name, settings)) in enumerate(TRAINING.items()):
-            runs["Training", title].append((train(name, settings, tables, folder / str(number)), tokens))
+            seconds = train(name, settings, tables, folder / str(number), epochs=2 if title == fed else 5)
+            runs["Training", title].append((seconds, tokens))
         runs["Decoding", "LSTM"].append(peer.decode(sources(pipeline, new), options.beam, options.max_tokens, batch))
+        few.append(peer.decode(sources(pipeline, new[:PEERS_BATCH]), options.beam, options.max_tokens, PEERS_BATCH))
         runs["Decoding", "`conditional-copy`, input feeding"].append(decode(folder / "0", PLAIN, new))
         for title, (name, settings) in DECODING.items():
             runs["Decoding", title].append(decode(name, settings, new))
         peak = max(peak, matrix_rate())
-    rates = {key: sum(count for _, count in each) / sum(seconds for seconds, _ in each) for key, each in runs.items()}
+    rates = {key: rate_of(each) for key, each in runs.items()}
 
     print(f"{games} games to train on, batches of {batch} to decode, {rounds} rounds, {threads} threads.\n")
     print("| Task | Ours | Tokens a second | The peer's decoder | Tokens a second | Ratio |")
@@ -116,7 +125,8 @@ def main(python, games, batch, rounds, threads, folder):
             print(f"| {task} | {title} | {rate:,.0f} | {rival} | {rates[task, rival]:,.0f} | ", end="")
             print(f"{rate / rates[task, rival]:.1f} |")
 
-    print(f"\nMatrix products in float32: {peak / 1e9:.0f} GFLOP/s at best.")
+    print(f"\nThe peer decodes {rate_of(few):,.0f} tokens a second in batches of {PEERS_BATCH}.")
+    print(f"Matrix products in float32: {peak / 1e9:.0f} GFLOP/s at best.")
     for title, (name, settings) in TRAINING.items():
         if settings == FULL:
             rate = operations(name, tables, folder / "counted") / tokens * rates["Training", title]
@@ -127,7 +137,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python", help="the peer's interpreter")
     parser.add_argument("--games", type=int, default=160, help="to train on")
-    parser.add_argument("--batch", type=int, default=64, help="games to decode at once")
+    parser.add_argument("--batch", type=int, default=BATCH_SIZE, help="games to decode at once")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=1)
     with tempfile.TemporaryDirectory() as temporary:

@@ -1,6 +1,6 @@
 """How the cost of segmentation grows: python tests/benchmarks/segmentation.py [POINTS]
 
-Gives the CPU time for POINTS (default 100,000) and ten times as many. n log n gives a ratio near 12.
+Gives the CPU time for POINTS (default 100,000) and ten times as many.
 """
 
 import itertools
@@ -21,15 +21,18 @@ def shapes(count):
     return {"flat": [10.0] * count, "ramp": ramp, "noisy": noise, "wandering": list(itertools.accumulate(noise))}
 
 
-def seconds(values):
-    records = tuple(Record("x", "value", value) for value in values)
+def seconds(values, length):
+    """The mean for each series of this length. All are made first, so that a short one is not still in the cache."""
+    records = [Record("x", "value", value) for value in values]
+    pieces = [tuple(records[start : start + length]) for start in range(0, len(records), length)]
     start = time.process_time()
-    segment(Series("benchmark", records, tolerance=3.0))
-    return time.process_time() - start
+    for piece in pieces:
+        segment(Series("benchmark", piece, tolerance=3.0))
+    return (time.process_time() - start) / len(pieces)
 
 
 if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 100_000
     for shape, values in shapes(10 * count).items():
-        small, large = seconds(values[:count]), seconds(values)
-        print(f"{shape:10} {count:,}: {small:.2f} s   {10 * count:,}: {large:.2f} s   ratio {large / small:.1f}")
+        small, large = seconds(values, count), seconds(values, 10 * count)
+        print(f"{shape:10} {count:,}: {small:.3f} s   {10 * count:,}: {large:.3f} s   ratio {large / small:.1f}")

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlgkit.neural import Neural, kernels
-from nlgkit.neural.kernels import LSTM, Dropout, Shelf, best_of, product_type, tanh, word_loss
+from nlgkit.neural.kernels import LSTM, Dropout, Shelf, best_of, key_scores, laid_out, product_type, tanh, word_loss
 
 
 @pytest.fixture(autouse=True)
@@ -76,3 +76,11 @@ def test_a_shelf_gives_what_indexing_would(requests):
     shelf = Shelf(tensors)
     for documents in map(torch.tensor, requests):
         torch.testing.assert_close(shelf.front(documents), [tensor[documents] for tensor in tensors])
+
+
+@pytest.mark.parametrize("capability", ["AVX512", "AVX2"])
+@pytest.mark.parametrize("count", [1, 64, 150])
+def test_keys_give_the_same_scores_however_they_are_laid_out(monkeypatch, capability, count):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: capability)
+    queries, keys, absent = torch.randn(3, 5, 7), torch.randn(3, count, 7), torch.randn(3, 1, count)
+    torch.testing.assert_close(key_scores(queries, laid_out(keys), absent), queries @ keys.mT + absent)

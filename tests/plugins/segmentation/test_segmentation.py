@@ -2,6 +2,7 @@ import itertools
 import math
 import random
 from datetime import timedelta
+from unittest import mock
 
 import attrs
 import pytest
@@ -43,10 +44,11 @@ def test_the_papers_table_6_breaks_where_its_figure_3_does():
     assert segment(speeds) == [0, 5, 8]
 
 
-@given(numbers, tolerances, st.randoms(use_true_random=False))
-def test_every_point_lies_within_tolerance_of_its_segment(values, tolerance, chance):
+@given(numbers, tolerances, st.randoms(use_true_random=False), st.sampled_from([2, 5, 10_000]))
+def test_every_point_lies_within_tolerance_of_its_segment(values, tolerance, chance, window):
     hours = list(itertools.accumulate(chance.choice([1, 3, 6]) for _ in values))
-    breaks = segment(series(values, hours, tolerance=tolerance))
+    with mock.patch("nlgkit_segmentation.bottom_up._WINDOW", window):
+        breaks = segment(series(values, hours, tolerance=tolerance))
     assert (breaks[0], breaks[-1]) == (0, len(values) - 1)
     for a, b in itertools.pairwise(breaks):
         for at in range(a, b):
@@ -84,6 +86,14 @@ def test_the_points_looked_at_grow_as_n_log_n(shape):
     cost, looked_at = error_function(series(shapes.get(shape) or list(itertools.accumulate(noise)), tolerance=9)), []
     merge(count, lambda a, b: looked_at.append(b - a) or cost(a, b), (), dearest=1)
     assert count < sum(looked_at) < 8 * count * math.log2(count)
+
+
+def test_the_ends_of_windows_leave_no_trace_but_a_crossing_stays():
+    assert segment(series([index / 1000 for index in range(25_000)], tolerance=1, thresholds=(12,))) == [
+        0,
+        12_000,
+        24_999,
+    ]
 
 
 def test_the_tolerance_may_depend_on_the_value():
