@@ -6,8 +6,11 @@ import torch
 from torch import Tensor, nn
 
 from nlgkit.neural.component import Neural
-from nlgkit.neural.kernels import Dropout, Shelf, tanh
+from nlgkit.neural.kernels import Dropout, Shelf, product_type, tanh
 from nlgkit.neural.layers import Attention, Memory, lstm
+
+_STEPS_A_SHAPE = 16
+"""Lengths are rounded up to this, since oneDNN compiles a product for each shape."""
 
 
 class Context(NamedTuple):
@@ -30,7 +33,7 @@ class AttentionalLSTM(nn.Module):
         self.attention = Attention(options.width)
         self.join = nn.Linear(2 * options.width, options.width)
         self.dropout = Dropout(options.dropout)
-        self.input_feeding, self.width = input_feeding, options.width
+        self.input_feeding, self.width, self.products = input_feeding, options.width, product_type(options)
 
     def start(self, hidden: Tensor) -> Tensor:
         """A state from (..., width). It is (..., 2 * layers + 1, width): hidden states, cells, the last output."""
@@ -47,6 +50,14 @@ class AttentionalLSTM(nn.Module):
         joined = torch.baddbmm(hidden @ (self.own_weight() if own is None else own), weights, context.values)
         outputs: Tensor = self.dropout(tanh(joined))
         return outputs
+
+    def attend_all(self, hidden: Tensor, context: Context) -> Tensor:
+        """`attend` for whole documents, where training repays shorter numbers."""
+        if self.products == torch.float32 or not self.training or hidden.is_cuda:
+            return self.attend(hidden, context)
+        short, steps = Context(*(part.to(self.products) for part in context)), hidden.size(1)
+        padded = nn.functional.pad(hidden.to(self.products), (0, 0, 0, -steps % _STEPS_A_SHAPE))
+        return self.attend(padded, short, self.own_weight().to(self.products))[:, :steps].float()
 
     def own_weight(self) -> Tensor:
         """The joining layer's half for the hidden state."""
@@ -86,7 +97,7 @@ class AttentionalLSTM(nn.Module):
             outputs, _, state = self.walk(inputs, state, context)
             return outputs, state
         hidden, state = self.read(inputs, state)
-        return self.attend(hidden, context), state
+        return self.attend_all(hidden, context), state
 
 
 class Stepper:

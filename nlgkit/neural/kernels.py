@@ -11,6 +11,8 @@ from nlgkit.neural.component import Neural
 
 _LEVELS = 256
 _CACHED_SCORES = 1 << 19
+_SMALLEST = 1e-30
+"""A smaller probability may have lost digits."""
 _KEYS_A_BLOCK = 64
 _NARROWEST_FOR_BFLOAT16 = 128
 
@@ -83,19 +85,19 @@ class _WordLoss(torch.autograd.Function):
         context: Any, outputs: Tensor, weight: Tensor, bias: Tensor, targets: Tensor, products: torch.dtype
     ) -> Tensor:
         of_weight, of_bias, loss = torch.zeros_like(weight), torch.zeros_like(bias), bias.new_zeros(())
-        outputs, weight = outputs.to(products), weight.to(products)
+        outputs, weight, bias = outputs.to(products), weight.to(products), bias.to(products)
         of_outputs, rows = torch.empty_like(outputs), max(128, _CACHED_SCORES // len(weight))
         columns = weight.T.contiguous()
         for block, wanted, gradient in zip(*(each.split(rows) for each in (outputs, targets, of_outputs)), strict=True):
-            scores, wanted = (block @ columns).to(bias.dtype).add_(bias), wanted[:, None]
+            scores, wanted = torch.addmm(bias, block, columns), wanted[:, None]
             errors = scores.softmax(1)
-            # The likeliest word's probability never underflows, so it gives the normaliser.
-            loss += (scores.amax(1) - errors.amax(1).log()).sum() - scores.gather(1, wanted).sum()
-            of_bias += errors.scatter_add_(1, wanted, errors.new_full(wanted.shape, -1.0)).sum(0)
-            errors = errors.to(products)
+            right = errors.gather(1, wanted)
+            logs = right.to(loss.dtype).log() if right.gt(_SMALLEST).all() else scores.log_softmax(1).gather(1, wanted)
+            loss -= logs.sum()
+            of_bias += errors.scatter_(1, wanted, right - 1).sum(0)
             torch.mm(errors, weight, out=gradient)
             of_weight += errors.T @ block
-        context.save_for_backward(of_outputs.to(bias.dtype), of_weight, of_bias)
+        context.save_for_backward(of_outputs.to(loss.dtype), of_weight, of_bias)
         return loss
 
     @staticmethod
@@ -125,7 +127,8 @@ def laid_out(keys: Tensor) -> Tensor:
     """
     if keys.is_cuda or torch.backends.cpu.get_cpu_capability() != "AVX512":
         return keys
-    return nn.functional.pad(keys, (0, 0, 0, -keys.size(1) % _KEYS_A_BLOCK)).unflatten(1, (-1, _KEYS_A_BLOCK)).mT
+    padded = nn.functional.pad(keys, (0, 0, 0, -keys.size(1) % _KEYS_A_BLOCK))
+    return padded.view(len(keys), -1, _KEYS_A_BLOCK, keys.size(2)).mT
 
 
 def key_scores(queries: Tensor, keys: Tensor, absent: Tensor) -> Tensor:

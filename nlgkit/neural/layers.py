@@ -1,6 +1,7 @@
 """The record encoder and attention."""
 
 import itertools
+import math
 from collections.abc import Sequence
 
 import attrs
@@ -14,6 +15,8 @@ from nlgkit.neural.vocabulary import PAD
 
 IMPOSSIBLE = -1e9
 """A masked score. Unlike minus infinity, a row of them has a finite softmax."""
+_BUCKET_ENDS = (0.45, 0.85)
+"""The last bucket is small, because the longest sentences are far longer than the rest."""
 
 
 def lstm(inputs: int, options: Neural, width: int | None = None) -> nn.LSTM:
@@ -39,7 +42,7 @@ def _summed(parts: Sequence[tuple[Tensor, Tensor]]) -> Tensor:
     starts = itertools.accumulate((len(table) for table, _ in parts), initial=0)
     bags = torch.stack([indices + start for (_, indices), start in zip(parts, starts, strict=False)], -1)
     sums = nn.functional.embedding_bag(bags.flatten(0, -2), torch.cat([table for table, _ in parts]), mode="sum")
-    return sums.unflatten(0, bags.shape[:-1])
+    return sums.view(*bags.shape[:-1], -1)
 
 
 def where(vectors: Tensor, mask: Tensor) -> Tensor:
@@ -136,14 +139,15 @@ class Attention(nn.Module):
         return memory.scores(self.bilinear(queries)).softmax(-1) @ memory.vectors
 
 
-def by_length(lengths: Tensor, buckets: int = 4) -> tuple[list[tuple[Tensor, int]], Tensor]:
+def by_length(lengths: Tensor) -> tuple[list[tuple[Tensor, int]], Tensor]:
     """Split sequences into buckets of like length, to pad less.
 
     Returns each bucket's members and longest length, and where each sequence starts once the buckets' padded steps
     are flattened and joined.
     """
     groups, starts, offset = [], torch.empty_like(lengths), 0
-    for members in lengths.argsort(stable=True).chunk(buckets):
+    cuts = {math.ceil(share * len(lengths)) for share in _BUCKET_ENDS} - {len(lengths)}
+    for members in lengths.argsort(stable=True).tensor_split(sorted(cuts)):
         longest = int(lengths[members[-1]])
         starts[members] = offset + longest * torch.arange(len(members), device=lengths.device)
         offset += longest * len(members)

@@ -119,7 +119,7 @@ class _Run(Generic[Options, Item]):
         first_epoch, skipped = divmod(self.state.step, self.epoch_steps)
         for epoch in range(first_epoch, self.options.epochs):
             chance = random.Random(f"{self.options.seed} {epoch}")
-            jittered = sorted(self.items, key=lambda item: self.network.size(item) * chance.uniform(0.9, 1.1))
+            jittered = sorted(self.items, key=lambda item: self.network.size(item) * chance.uniform(0.97, 1.03))
             batches = _chunks(jittered, self.options.batch_size)
             chance.shuffle(batches)
             yield from batches[skipped if epoch == first_epoch else 0 :]

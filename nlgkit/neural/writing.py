@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from nlgkit.errors import InputError
 from nlgkit.neural.component import DecoderOptions
 from nlgkit.neural.decoder import AttentionalLSTM
-from nlgkit.neural.kernels import product_type, word_loss
+from nlgkit.neural.kernels import word_loss
 from nlgkit.neural.layers import RecordEncoder
 from nlgkit.neural.network import Item, Network
 from nlgkit.neural.records import RecordVocabulary
@@ -64,7 +64,7 @@ class Writer(Network[Options, Item]):
         }
 
     def word_loss(self, outputs: Tensor, targets: Tensor, bias: Tensor) -> Tensor:
-        return word_loss(outputs, self.output.weight, bias, targets, product_type(self.options))
+        return word_loss(outputs, self.output.weight, bias, targets, self.decoder.products)
 
     def marks_of(self, example: Example) -> list[int]:
         """A mark for each sentence."""

@@ -129,9 +129,11 @@ class TemplateGenerator(Writer[Hierarchical, Document]):
         rests = None if rests is None else rests[real]
 
         buckets, starts = by_length(lengths[real])
-        states = []
-        for members, longest in buckets:
-            words = self.embedding(previous[members, :longest]) + (vectors + marks)[members, None]
+        numbers = [previous[members, :longest].flatten() for members, longest in buckets]
+        embedded = self.embedding(torch.cat(numbers)).split([len(each) for each in numbers])
+        states, guides = [], vectors + marks
+        for (members, longest), words in zip(buckets, embedded, strict=True):
+            words = words.unflatten(0, (-1, longest)) + guides.index_select(0, members)[:, None]
             if rests is not None:
                 words = words + select(rests[members], left[members, :longest])
             states.append(self.decoder.read(words, self.decoder.start(vectors[members]))[0].flatten(0, 1))
@@ -142,7 +144,7 @@ class TemplateGenerator(Writer[Hierarchical, Document]):
         filled = torch.arange(int(sizes.max()), device=self.device) < sizes[:, None]
         layout = torch.zeros_like(filled, dtype=torch.long).masked_scatter(filled, places)
         hidden = nn.functional.embedding(layout, torch.cat(states))
-        return where(self.decoder.attend(hidden, self.decoder.context(encoded.steps)), filled)
+        return where(self.decoder.attend_all(hidden, self.decoder.context(encoded.steps)), filled)
 
     def _in_turn(self, encoded: Encoded, targets: Tensor, marks: Tensor, rests: Tensor | None) -> Tensor:
         """The same, a word at a time, as input feeding or the paper's sentence input requires."""

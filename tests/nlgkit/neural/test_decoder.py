@@ -50,3 +50,9 @@ def test_a_search_gets_the_same_outputs_for_whichever_documents_are_left(decoder
         stepper.focus(documents)
         states[documents] = stepper.step(stepper.gates(inputs[documents, step, None]), states[documents])
         torch.testing.assert_close(states[documents, 0, -1], plain[documents, step])
+
+
+def test_attending_in_bfloat16_gives_nearly_the_same_outputs(decoder, case):
+    hidden, _, memory = case
+    decoder.products, context = torch.bfloat16, decoder.context(memory)
+    assert 0 < (decoder.attend_all(hidden, context) - decoder.attend(hidden, context)).abs().max() < 0.03
