@@ -72,7 +72,8 @@ def decode(name, settings, tables):
 def operations(name, tables, folder):
     """In the matrix products of one pass. The fused LSTM hides its own, so they are counted with that turned off."""
     in_place = {torch.ops.aten.addmm_: lambda _, left, right, **__: 2 * math.prod(left) * right[1]}
-    with torch.backends.mkldnn.flags(enabled=False), FlopCounterMode(display=False, custom_mapping=in_place) as counter:
+    plain = torch.backends.mkldnn.flags(enabled=False, allow_tf32=None)
+    with plain, FlopCounterMode(display=False, custom_mapping=in_place) as counter:
         train(name, FULL, tables, folder, epochs=1)
     return counter.get_total_flops()
 
