@@ -6,6 +6,7 @@ import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _KEPT, _LARGEST_KEPT = 256 << 20, 64 << 20
@@ -28,9 +29,19 @@ def keep_freed_memory() -> None:
 
     This lasts for the rest of the process, so it gives way to any setting of the user's own.
     """
-    if platform.libc_ver()[0] == "glibc" and not any(name.startswith(("MALLOC_", "GLIBC_")) for name in os.environ):
-        import ctypes
-
-        libc = ctypes.CDLL(None)
+    if (libc := _glibc()) and not any(name.startswith(("MALLOC_", "GLIBC_")) for name in os.environ):
         libc.mallopt(_M_MMAP_THRESHOLD, _LARGEST_KEPT)
         libc.mallopt(_M_TRIM_THRESHOLD, _KEPT)
+
+
+def release_freed_memory() -> None:
+    """After a batch. The next one's tensors have other sizes, so the gaps would otherwise add up."""
+    if keep_freed_memory.cache_info().currsize and (libc := _glibc()):
+        libc.malloc_trim(0)
+
+
+@cache
+def _glibc() -> Any:
+    import ctypes
+
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

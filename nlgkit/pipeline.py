@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, TypeVar, overload
 import attrs
 
 from nlgkit import limits
-from nlgkit.allocation import without_cycle_collection
+from nlgkit.allocation import release_freed_memory, without_cycle_collection
 from nlgkit.component import Component, Context, Training
 from nlgkit.discovery import Plugins
 from nlgkit.domain import Domain
@@ -90,7 +90,10 @@ class Pipeline:
         remaining, size = iter(tables), self.batch_size
         while results := self.run_batch(list(itertools.islice(remaining, size)), stage, keep_going=keep_going):
             yield from results
+            full = len(results) == size
             del results  # or two batches are in memory at once
+            if full:
+                release_freed_memory()
 
     def run_batch(
         self, tables: Sequence[Table | Skipped], stage: Stage = "text", *, keep_going: bool = False
@@ -116,6 +119,7 @@ class Pipeline:
                 return pieces_of(results, format, self.domain)
 
         results = self.run_batch(tables, stage, keep_going=keep_going)
+        release_freed_memory()
         made = skipping_failures(work, results) if keep_going else naming_failure(work, results)
         return [work([each])[0] if isinstance(each, Skipped) else each for each in made]
 
