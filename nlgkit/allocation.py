@@ -3,13 +3,15 @@
 import gc
 import os
 import platform
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
-_KEPT, _LARGEST_KEPT = 256 << 20, 64 << 20
+_LARGEST_KEPT = {True: 64 << 20, False: 8 << 20}
+"""In training, and in use. There the larger tensors come once a batch, and would only leave gaps."""
 
 
 @contextmanager
@@ -23,20 +25,19 @@ def without_cycle_collection() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-@cache
-def keep_freed_memory() -> None:
+def keep_freed_memory(training: bool) -> None:
     """glibc hands a step's tensors back to the system, and the next step then waits for each page to be zeroed.
 
     This lasts for the rest of the process, so it gives way to any setting of the user's own.
     """
     if (libc := _glibc()) and not any(name.startswith(("MALLOC_", "GLIBC_")) for name in os.environ):
-        libc.mallopt(_M_MMAP_THRESHOLD, _LARGEST_KEPT)
-        libc.mallopt(_M_TRIM_THRESHOLD, _KEPT)
+        libc.mallopt(_M_MMAP_THRESHOLD, _LARGEST_KEPT[training])
+        libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20 if training else 64 << 20)
 
 
 def release_freed_memory() -> None:
     """After a batch. The next one's tensors have other sizes, so the gaps would otherwise add up."""
-    if keep_freed_memory.cache_info().currsize and (libc := _glibc()):
+    if "torch" in sys.modules and (libc := _glibc()):
         libc.malloc_trim(0)
 
 

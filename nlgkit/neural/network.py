@@ -29,7 +29,7 @@ class Network(nn.Module, Generic[Options, Item]):
 
     def __init__(self, options: Options, vocabularies: Mapping[str, Sequence[str]]) -> None:
         super().__init__()
-        keep_freed_memory()
+        keep_freed_memory(options.context.training)
         self.options, self.vocabularies = options, vocabularies
 
     @classmethod
