@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -13,6 +14,7 @@ from nlgkit.errors import ConfigError, NlgkitError, log
 from nlgkit.options import as_toml
 
 _MOST_NUMBERS = 3
+_SETTLING_SECONDS = 0.2
 
 
 class OutOfTouchError(NlgkitError):
@@ -59,6 +61,9 @@ class Group:
         try:
             yield self
         finally:
+            # gloo's thread needs the GIL to let go of the last exchange, and the group's destructor may hold the GIL
+            # while it waits for that thread.
+            time.sleep(_SETTLING_SECONDS)
             dist.destroy_process_group()
 
     def gather(self, content: bytes) -> list[bytes]:
